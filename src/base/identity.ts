@@ -1,0 +1,8 @@
+/** Who a request comes from, once they have signed in. */
+export interface Identity {
+  readonly id: string;
+  readonly name: string;
+  readonly admin: boolean;
+  /** The profile that the user or their device token has fixed. */
+  readonly profile?: string | undefined;
+}

@@ -1,0 +1,38 @@
+import { SubpageError } from './errors.js';
+import { formatDuration, formatSize } from './quantities.js';
+
+const KIB = 2 ** 10;
+const MIB = 2 ** 20;
+
+/** Every limit, with its default. The config's `limits` section and its reference are made from this. */
+export const LIMITS = {
+  pageBytes: { value: 16 * MIB, unit: 'size', about: 'A page or image that is read whole, as it was sent.' },
+  inflatedBytes: { value: 32 * MIB, unit: 'size', about: 'The same, after its content coding is undone.' },
+  nesting: { value: 1024, unit: 'count', about: 'Elements open at once in a page.' },
+  nodes: { value: 2_000_000, unit: 'count', about: "Nodes in a page's tag list." },
+  imagePixels: { value: 50_000_000, unit: 'count', about: 'Pixels in an image that is converted.' },
+  headerBytes: { value: 64 * KIB, unit: 'size', about: 'The headers of one request or response.' },
+  formBytes: { value: 8 * MIB, unit: 'size', about: 'A form or API body that Subpage reads itself.' },
+  ruleFileBytes: { value: 16 * MIB, unit: 'size', about: 'One rule, profile or config file.' },
+  yamlAliases: { value: 10_000, unit: 'count', about: 'Aliases in one YAML file, nested ones multiplied.' },
+  connections: { value: 10_000, unit: 'count', about: 'Open client connections for each process.' },
+  headerTime: { value: 30_000, unit: 'duration', about: "Time for a client to send a request's headers." },
+  clientIdleTime: { value: 300_000, unit: 'duration', about: 'Time that a client may stall a transfer.' },
+  requestsPerMinute: { value: 12_000, unit: 'count', about: 'Requests from one client; 0 for any number.' },
+  queuedWork: { value: 64, unit: 'count', about: 'Pages or images that wait for a worker thread.' },
+} as const;
+
+export type LimitName = keyof typeof LIMITS;
+export type Limits = Readonly<Record<LimitName, number>>;
+
+export const DEFAULT_LIMITS: Limits = Object.fromEntries(
+  Object.entries(LIMITS).map(([name, { value }]) => [name, value]),
+) as Limits;
+
+/** The refusal of `what`, such as "The page". It names the config key that would lift it. */
+export function overLimit(what: string, name: LimitName, limits: Limits, status?: number): SubpageError {
+  const format = { size: formatSize, duration: formatDuration, count: String }[LIMITS[name].unit];
+  return new SubpageError('limit', `${what} is over the limit of ${format(limits[name])} (limits.${name}).`, {
+    status,
+  });
+}
