@@ -1,0 +1,120 @@
+import { SubpageError } from '../base/errors.js';
+import type { Identity } from '../base/identity.js';
+import { randomToken } from '../base/tokens.js';
+import type { SignInStore } from '../store/sign-ins.js';
+import type { UserRow, UserStore } from '../store/users.js';
+import { hashPassword } from './passwords.js';
+
+export interface User extends Identity {
+  readonly createdAt: number;
+}
+
+export interface NewUser {
+  readonly name: string;
+  readonly password: string;
+  readonly admin?: boolean | undefined;
+}
+
+export interface UserChanges {
+  readonly admin?: boolean | undefined;
+  /** `null` lets each device's own headers choose again. */
+  readonly profile?: string | null | undefined;
+  /** Ends all of the user's sign-ins. Device tokens stay. */
+  readonly password?: string | undefined;
+}
+
+export interface Users {
+  add(user: NewUser): Promise<User>;
+  list(): Promise<User[]>;
+  get(id: string): Promise<User>;
+  named(name: string): Promise<User>;
+  update(id: string, changes: UserChanges): Promise<User>;
+  /** With all that they own. */
+  remove(id: string): Promise<void>;
+}
+
+/** No colon, which ends the name in Basic credentials. */
+const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._@+-]{0,63}$/u;
+
+/** Names are compared in this form, since a phone's keyboard adds a capital and a trailing space. */
+export function foldName(name: string): string {
+  return name.trim().normalize('NFKC').toLowerCase();
+}
+
+export async function findByName(rows: UserStore, name: string): Promise<UserRow | undefined> {
+  return NAME.test(name.trim()) ? rows.find('folded_name', foldName(name)) : undefined;
+}
+
+export async function newUserRow({ name, password, admin }: NewUser): Promise<UserRow> {
+  if (!NAME.test(name.trim())) {
+    throw new SubpageError(
+      'bad-input',
+      'A user name starts with a letter or digit, and has up to 64 letters, digits and . _ @ + -',
+    );
+  }
+  return {
+    id: randomToken(),
+    name: name.trim().normalize('NFC'),
+    folded_name: foldName(name),
+    admin: Number(admin ?? false),
+    password_hash: await hashPassword(password),
+    profile: null,
+    created_at: Date.now(),
+  };
+}
+
+export function nameTaken(name: string): SubpageError {
+  return new SubpageError('conflict', `There is already a user named "${name}".`);
+}
+
+export function toUser(row: UserRow): User {
+  const { id, name, admin, profile, created_at } = row;
+  return { id, name, admin: admin === 1, profile: profile ?? undefined, createdAt: created_at };
+}
+
+interface UsersOptions {
+  readonly rows: UserStore;
+  readonly signIns: SignInStore;
+  readonly onChange: () => void;
+}
+
+export function createUsers({ rows, signIns, onChange }: UsersOptions): Users {
+  async function get(id: string): Promise<User> {
+    const row = await rows.find('id', id);
+    if (!row) throw new SubpageError('not-found', 'There is no such user.');
+    return toUser(row);
+  }
+
+  return {
+    get,
+    list: async () => (await rows.list()).map(toUser),
+    async add(user) {
+      const row = await newUserRow(user);
+      if (!(await rows.add(row))) throw nameTaken(row.name);
+      if (user.admin) await rows.spendAdminLinks();
+      onChange();
+      return toUser(row);
+    },
+    async named(name) {
+      const row = await findByName(rows, name);
+      if (!row) throw new SubpageError('not-found', `There is no user named "${name}".`);
+      return toUser(row);
+    },
+    async update(id, { admin, profile, password }) {
+      const changes: Partial<UserRow> = {
+        ...(admin !== undefined && { admin: Number(admin) }),
+        ...(profile !== undefined && { profile }),
+        ...(password !== undefined && { password_hash: await hashPassword(password) }),
+      };
+      if (Object.keys(changes).length > 0) await rows.update(id, changes);
+      if (password !== undefined) await signIns.remove('user_id', id);
+      onChange();
+      return get(id);
+    },
+    async remove(id) {
+      await get(id);
+      await rows.remove(id);
+      onChange();
+    },
+  };
+}
