@@ -1,0 +1,80 @@
+import { type Box, type Size, union } from './box.js';
+
+export const TEXT = '#text';
+
+/** Elements that a layout leaves out, with all that they hold. */
+export const UNSEEN: ReadonlySet<string> = new Set('head script style noscript noframes template'.split(' '));
+
+/** Elements that are content in themselves. A layout does not look inside them. */
+export const OPAQUE: ReadonlySet<string> = new Set(
+  'img svg canvas video audio iframe frame object embed input select textarea'.split(' '),
+);
+
+/** An element, or a text that is not blank. Blocks lie in one array, in document order. */
+export interface Block {
+  /** The tag's name, or `TEXT`. */
+  readonly name: string;
+  /** -1 for the root. */
+  readonly parent: number;
+  /** The last block inside this one, or this one itself. */
+  end: number;
+  readonly text?: string | undefined;
+  readonly id?: string | undefined;
+  readonly classes?: string | undefined;
+  /** Its border box, measured from the top page's corner. A hidden block has none. */
+  box?: Box | undefined;
+  /** The box round the text and pictures that it shows, which is what a person sees of a borderless block. */
+  ink?: Box | undefined;
+  /** The document in a frame. It has no blocks when it is of another origin. */
+  readonly frame?: Layout | undefined;
+}
+
+/** One document as a browser laid it out. Plain JSON. */
+export interface Layout {
+  readonly url: string;
+  readonly window: Size;
+  readonly blocks: readonly Block[];
+}
+
+/** The blocks from `first` to the end of `last`. With `cells`, the two are opposite corners in a table. */
+export interface Choice {
+  readonly layout: Layout;
+  readonly first: number;
+  readonly last: number;
+  readonly cells?: boolean;
+}
+
+export function single(layout: Layout, index: number): Choice {
+  return { layout, first: index, last: index };
+}
+
+export function childrenOf(blocks: readonly Block[], parent: number): number[] {
+  const children: number[] = [];
+  const end = blocks[parent]?.end ?? -1;
+  for (let index = parent + 1; index <= end; index = (blocks[index]?.end ?? end) + 1) children.push(index);
+  return children;
+}
+
+/** The block itself, then its parent, and so on up to the root. */
+export function lineageOf(blocks: readonly Block[], index: number): number[] {
+  const lineage: number[] = [];
+  for (let at = index; at >= 0; at = blocks[at]?.parent ?? -1) lineage.push(at);
+  return lineage;
+}
+
+/** The outermost blocks that lie wholly between `first` and the end of `last`. */
+export function outermost(blocks: readonly Block[], first: number, last: number): number[] {
+  const found: number[] = [];
+  const limit = blocks[last]?.end ?? -1;
+  for (let index = first; index <= limit; index++) {
+    const end = blocks[index]?.end ?? index;
+    if (end > limit) continue;
+    found.push(index);
+    index = end;
+  }
+  return found;
+}
+
+export function boxAround(blocks: readonly Block[], indexes: readonly number[]): Box | undefined {
+  return indexes.reduce<Box | undefined>((box, index) => union(box, blocks[index]?.box), undefined);
+}

@@ -1,0 +1,64 @@
+import type { TagList, TagRange } from '../html/tag-list.js';
+import { type Block, OPAQUE, TEXT, UNSEEN } from './layout/layout.js';
+import { writingOf } from './layout/writing.js';
+
+/** A tag list in the shape of a layout, with no boxes: the common ground between a source and a live page. */
+export interface Outline {
+  readonly blocks: readonly Block[];
+  /** Where each block lies in the tag list. */
+  readonly ranges: readonly TagRange[];
+}
+
+export function outlineOf(page: TagList): Outline {
+  const blocks: Block[] = [];
+  const ranges: TagRange[] = [];
+  const open: number[] = [];
+  for (let start = 0; start < page.length; start++) {
+    const parent = open.at(-1) ?? -1;
+    const end = blocks.length;
+    if (page.kind(start) === 'close') {
+      const closed = blocks[open.pop() ?? -1];
+      if (closed) closed.end = end - 1;
+    } else if (page.kind(start) === 'text') {
+      if (page.isBlank(start)) continue;
+      blocks.push({ name: TEXT, parent, end, text: page.text(start) });
+      ranges.push({ start, end: start });
+    } else {
+      const name = page.name(start);
+      const range = { start, end: page.end(start) };
+      if (!UNSEEN.has(name)) {
+        blocks.push({
+          name,
+          parent,
+          end,
+          id: page.attribute(start, 'id'),
+          classes: page.attribute(start, 'class'),
+        });
+        ranges.push(range);
+      }
+      if (UNSEEN.has(name) || OPAQUE.has(name)) start = range.end;
+      else open.push(end);
+    }
+  }
+  return { blocks, ranges };
+}
+
+function keysOf(blocks: readonly Block[]): string[] {
+  const { starts } = writingOf(blocks);
+  const seen = new Map<string, number>();
+  return blocks.map(({ name }, index) => {
+    const key = `${name} ${starts[index]}`;
+    const count = (seen.get(key) ?? 0) + 1;
+    seen.set(key, count);
+    return `${key} ${count}`;
+  });
+}
+
+/**
+ * For each block of `from`, the same block in `to`. Parsing a DOM's markup again may add or move elements,
+ * such as a `tbody`, but leaves the text in order. So a block is known by its name and the text before it.
+ */
+export function counterparts(from: readonly Block[], to: readonly Block[]): Array<number | undefined> {
+  const indexes = new Map(keysOf(to).map((key, index) => [key, index]));
+  return keysOf(from).map((key) => indexes.get(key));
+}

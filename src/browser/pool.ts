@@ -1,0 +1,102 @@
+import type { BrowserContext, BrowserContextOptions, Browser as Chromium } from 'playwright-core';
+import { SubpageError } from '../base/errors.js';
+import { formatDuration } from '../base/quantities.js';
+import type { Settings } from '../base/settings/schema.js';
+
+/** A Chromium that takes longer than this to drop a page is stuck, and is replaced. */
+const CLOSING_TIME = 10_000;
+
+export interface PoolOptions {
+  readonly settings: Settings['browser'];
+  /** How many jobs may wait. */
+  readonly queue: number;
+  readonly launch: () => Promise<Chromium>;
+}
+
+export interface Pool {
+  /** Runs `job` in a new context, which shares no cookies or storage with any other. */
+  run<T>(
+    options: BrowserContextOptions,
+    job: (context: BrowserContext) => Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T>;
+  close(): Promise<void>;
+}
+
+/** Gives up on `work`, which is left running, when time is up or the caller has gone. */
+function within<T>(work: Promise<T>, ms: number, signal?: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const late = `Chromium gave up on the page after ${formatDuration(ms)} (browser.timeout).`;
+    const timer = setTimeout(() => reject(new SubpageError('origin-timeout', late)), ms).unref();
+    const abort = (): void => reject(signal?.reason);
+    signal?.addEventListener('abort', abort);
+    if (signal?.aborted) abort();
+    work.then(resolve, reject).finally(() => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
+    });
+  });
+}
+
+/** One Chromium, started by the first job and closed when idle, in which a few jobs run at a time. */
+export function createPool({ settings, queue, launch }: PoolOptions): Pool {
+  const waiting: Array<() => void> = [];
+  let running = 0;
+  let current: Promise<Chromium> | undefined;
+  let idle: NodeJS.Timeout | undefined;
+  let closed = false;
+
+  function start(): Promise<Chromium> {
+    const started = launch();
+    const forget = (): void => {
+      if (current === started) current = undefined;
+    };
+    started.then((chromium) => chromium.on('disconnected', forget), forget);
+    return started;
+  }
+
+  async function retire(started: Promise<Chromium> | undefined): Promise<void> {
+    if (current === started) current = undefined;
+    await started?.then((chromium) => chromium.close()).catch(() => {});
+  }
+
+  async function enter(): Promise<void> {
+    clearTimeout(idle);
+    if (running < settings.pages) running++;
+    else if (waiting.length < queue) await new Promise<void>((resolve) => waiting.push(resolve));
+    else throw new SubpageError('busy', 'Too many pages are waiting for Chromium. Try again in a moment.');
+  }
+
+  function leave(): void {
+    const next = waiting.shift();
+    if (next) next();
+    else if (--running === 0) idle = setTimeout(() => retire(current), settings.idleTime).unref();
+  }
+
+  return {
+    async run(options, job, signal) {
+      await enter();
+      try {
+        signal?.throwIfAborted();
+        if (closed) throw new SubpageError('unavailable', 'Subpage is shutting down.');
+        current ??= start();
+        const started = current;
+        const opening = (await started).newContext(options);
+        try {
+          return await within(opening.then(job), settings.timeout, signal);
+        } finally {
+          const closing = opening.then((context) => context.close());
+          await within(closing, CLOSING_TIME).catch(() => void retire(started));
+        }
+      } finally {
+        leave();
+      }
+    },
+
+    async close() {
+      closed = true;
+      clearTimeout(idle);
+      await retire(current);
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import { readFile } from 'node:fs/promises';
+import type { CDPSession, Page } from 'playwright-core';
+import { SubpageError } from '../base/errors.js';
+import { type Limits, overLimit } from '../base/limits.js';
+import { type Box, overlap } from './layout/box.js';
+import type { Layout } from './layout/layout.js';
+import { type LoadOptions, load } from './load.js';
+
+/** The most of a page that one screenshot shows. */
+export const LARGEST_PICTURE = { width: 4000, height: 16_000 } as const;
+
+/** A page has finished drawing when it has not changed for this long. */
+const CALM_TIME = 250;
+const RESTLESS_TIME = 2000;
+
+/** A page after its scripts have run. */
+export interface Rendering {
+  /** After redirects. */
+  readonly url: string;
+  readonly status: number;
+  /** With no scripts, and declared as UTF-8. */
+  readonly html: string;
+}
+
+/** A loaded page whose scripts have been stopped, so that its markup, layout and pictures agree. */
+export interface Tab extends Rendering {
+  readonly layout: Layout;
+  /** The document as it came, before its scripts ran. */
+  served(): Promise<string>;
+  screenshot(box: Box, format?: 'png' | 'jpeg'): Promise<Buffer>;
+}
+
+/** Runs code beside the page's own scripts, out of their reach. */
+async function evaluate(session: CDPSession, expression: string): Promise<unknown> {
+  const { frameTree } = await session.send('Page.getFrameTree');
+  const world = await session.send('Page.createIsolatedWorld', { frameId: frameTree.frame.id });
+  const script = await readFile(new URL('../client/capture.js', import.meta.url), 'utf8');
+  const { result, exceptionDetails } = await session.send('Runtime.evaluate', {
+    expression: `${script};${expression}`,
+    contextId: world.executionContextId,
+    awaitPromise: true,
+    returnByValue: true,
+  });
+  if (exceptionDetails) throw new Error(exceptionDetails.exception?.description);
+  return result.value;
+}
+
+export async function openTab(page: Page, options: LoadOptions, limits: Limits): Promise<Tab> {
+  const session = await page.context().newCDPSession(page);
+  const currentAnswer = await load(page, options);
+  const settle = (): Promise<unknown> => evaluate(session, `quiet(${CALM_TIME}, ${RESTLESS_TIME})`);
+  await settle().catch(async () => {
+    // The page went to another address while we waited.
+    await page.waitForLoadState('networkidle', { timeout: options.patience }).catch(() => {});
+    await settle();
+  });
+  await session.send('Emulation.setScriptExecutionDisabled', { value: true });
+  const captured = await evaluate(session, `capture(${limits.pageBytes})`);
+  if (typeof captured !== 'string') throw overLimit('The rendered page', 'pageBytes', limits);
+  const { html, layout } = JSON.parse(captured) as { html: string; layout: Layout };
+  const answer = currentAnswer();
+
+  return {
+    url: layout.url,
+    status: answer?.status() ?? 200,
+    html,
+    layout,
+    served: async () => options.html ?? (await answer?.text()) ?? '',
+    async screenshot(box, format = 'png') {
+      const clip = overlap(box, { x: Math.max(box.x, 0), y: Math.max(box.y, 0), ...LARGEST_PICTURE });
+      if (!clip) throw new SubpageError('invalid', 'The region takes up no room on the page.');
+      const { data } = await session.send('Page.captureScreenshot', {
+        format,
+        clip: { ...clip, scale: 1 },
+        captureBeyondViewport: true,
+      });
+      return Buffer.from(data, 'base64');
+    },
+  };
+}
