@@ -42,7 +42,7 @@ export function createBrowser({ settings, limits, searchPath, proxy }: BrowserOp
     async launch() {
       const executablePath = executable();
       if (!executablePath) throw missingChromium(settings.path);
-      return launch({ executablePath, sandbox: settings.sandbox, proxyUrl: await proxy() });
+      return launch({ executablePath, sandbox: settings.sandbox });
     },
   });
 
@@ -56,7 +56,13 @@ export function createBrowser({ settings, limits, searchPath, proxy }: BrowserOp
       throw new SubpageError('bad-input', 'Only http and https pages can be rendered.');
     }
     return pool.run(
-      { viewport: window, userAgent, serviceWorkers: 'block', acceptDownloads: false },
+      {
+        viewport: window,
+        userAgent,
+        serviceWorkers: 'block',
+        acceptDownloads: false,
+        proxy: { server: await proxy(), bypass: '<-loopback>' },
+      },
       async (context) => {
         const page = await context.newPage();
         return use(await openTab(page, { url, html, patience: settings.timeout / 5 }, limits).catch(explain));

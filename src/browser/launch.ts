@@ -20,16 +20,16 @@ const RENDERING = [
 export interface LaunchOptions {
   readonly executablePath: string;
   readonly sandbox: boolean;
-  readonly proxyUrl: string;
 }
 
-export async function launch({ executablePath, sandbox, proxyUrl }: LaunchOptions): Promise<Chromium> {
+export async function launch({ executablePath, sandbox }: LaunchOptions): Promise<Chromium> {
   const { chromium } = await import('playwright-core');
   try {
     return await chromium.launch({
       executablePath,
       chromiumSandbox: sandbox && process.getuid?.() !== 0,
-      proxy: { server: proxyUrl, bypass: '<-loopback>' },
+      // Each page's context names the real proxy. Chromium's own calls, such as update checks, get nowhere.
+      proxy: { server: 'http://nowhere.invalid', bypass: '<-loopback>' },
       args: [...CONFINEMENT, ...RENDERING],
       // Signals belong to the command, which closes the browser in its own time.
       handleSIGINT: false,
