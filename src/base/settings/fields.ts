@@ -23,3 +23,13 @@ export function listOf<Item extends z.ZodType>(item: Item) {
     .union([z.array(item), item])
     .transform((value) => (Array.isArray(value) ? value : [value]) as z.output<Item>[]);
 }
+
+/** A file's `version` key. */
+export const formatVersion = z
+  .union([z.number(), z.string()])
+  .refine(
+    (version) => Number(version) === 1,
+    'this release reads version 1; a later version needs a newer Subpage',
+  )
+  .default(1)
+  .describe("The version of this file's format.");

@@ -3,7 +3,7 @@ import { LIMITS, type LimitName } from '../limits.js';
 import { archive } from './archive.js';
 import { browser } from './browser.js';
 import { devices } from './devices.js';
-import { duration, size } from './fields.js';
+import { duration, formatVersion, size } from './fields.js';
 import { links } from './links.js';
 import { clients, intercept } from './network.js';
 import { portal } from './portal.js';
@@ -22,13 +22,18 @@ const limits = z.strictObject(
 );
 
 export const settingsSchema = z.strictObject({
-  version: z.literal(1).default(1).describe("The version of this file's format."),
+  version: formatVersion,
   listen: z.string().default('127.0.0.1:8080').describe('HOST:PORT to listen on. Port 0 takes a free one.'),
   rules: z.string().optional().describe('The folder of rule files.'),
   data: z.string().optional().describe('The folder for the SQLite database.'),
   certs: z.string().optional().describe('The folder for the certificate authority.'),
-  database: z.string().optional().describe('A PostgreSQL URL, to use in place of SQLite.'),
+  database: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'expected a URL such as postgres://user@host/name')
+    .optional()
+    .describe('A PostgreSQL URL, to use in place of SQLite.'),
   auth: z.boolean().optional().describe('Make proxy and gateway clients sign in.'),
+  processes: z.int().min(1).default(1).describe('How many processes serve the port.'),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info').describe('What is logged.'),
   clients: clients.prefault({}),
   upstream: upstream.prefault({}),
