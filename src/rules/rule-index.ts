@@ -1,0 +1,112 @@
+/** Finds the rule for a URL in time that does not grow with the number of rules. */
+import type { Rule } from './rule.js';
+import { type Address, addressOf, matchesGlob, parsePattern, type UrlPattern } from './url-pattern.js';
+
+export interface Verdict {
+  readonly rule: Rule;
+  readonly pattern: string;
+  /** Why the pattern does not match; absent when it does. */
+  readonly mismatch?: string | undefined;
+}
+
+export interface RuleIndex {
+  readonly rules: readonly Rule[];
+  find(url: URL): Rule | undefined;
+  /** Every pattern for the URL's host, in order of precedence. The first that matches wins. */
+  explain(url: URL): Verdict[];
+  /** Whether a rule names the host. A pattern for all hosts names none. */
+  names(hostname: string): boolean;
+}
+
+interface Entry {
+  readonly rule: Rule;
+  readonly pattern: UrlPattern;
+  readonly order: number;
+}
+
+/** A trie over the start of a host's paths. */
+interface Branch {
+  readonly entries: Entry[];
+  readonly children: Map<string, Branch>;
+}
+
+/** Deep enough to tell a site's rules apart, and shallow enough to keep 10,000 of them small. */
+const TRIE_DEPTH = 48;
+
+function byPrecedence(a: Entry, b: Entry): number {
+  const [first, second] = [a.pattern.rank, b.pattern.rank];
+  return second[0] - first[0] || second[1] - first[1] || second[2] - first[2] || a.order - b.order;
+}
+
+/** An exact host is its own key. One with a wildcard is filed under the whole labels after its last `*`. */
+function hostKey(hostname: string): string {
+  return hostname.includes('*') ? hostname.replace(/^.*\*[^.]*/, '') : hostname;
+}
+
+function hostKeys(hostname: string): string[] {
+  const keys = [hostname, ''];
+  for (let dot = hostname.indexOf('.'); dot >= 0; dot = hostname.indexOf('.', dot + 1)) {
+    keys.push(hostname.slice(dot));
+  }
+  return keys;
+}
+
+function childOf(children: Map<string, Branch>, key: string): Branch {
+  const child = children.get(key) ?? { entries: [], children: new Map() };
+  children.set(key, child);
+  return child;
+}
+
+export function createRuleIndex(rules: readonly Rule[]): RuleIndex {
+  const entries = rules.flatMap((rule, order) =>
+    rule.match.flatMap((source) => parsePattern(source) ?? []).map((pattern) => ({ rule, pattern, order })),
+  );
+  const hosts = new Map<string, Branch>();
+  const hostGlobs = new Map<string, Set<string>>();
+  for (const entry of entries.sort(byPrecedence)) {
+    const { hostname, prefix } = entry.pattern;
+    const key = hostKey(hostname);
+    let branch = childOf(hosts, key);
+    for (const character of prefix.slice(0, TRIE_DEPTH)) branch = childOf(branch.children, character);
+    branch.entries.push(entry);
+    if (hostname !== '*') hostGlobs.set(key, (hostGlobs.get(key) ?? new Set<string>()).add(hostname));
+  }
+
+  function bestUnder(root: Branch, address: Address, best: Entry | undefined): Entry | undefined {
+    let winner = best;
+    let branch: Branch | undefined = root;
+    for (let depth = 0; branch; branch = branch.children.get(address.path[depth++] ?? '')) {
+      const found = branch.entries.find(({ pattern }) => pattern.mismatch(address) === undefined);
+      if (found && (!winner || byPrecedence(found, winner) < 0)) winner = found;
+    }
+    return winner;
+  }
+
+  return {
+    rules,
+    find(url) {
+      if (hosts.size === 0) return undefined;
+      let address: Address | undefined;
+      let best: Entry | undefined;
+      for (const key of hostKeys(url.hostname.replace(/\.$/, ''))) {
+        const root = hosts.get(key);
+        if (!root) continue;
+        address ??= addressOf(url);
+        best = bestUnder(root, address, best);
+      }
+      return best?.rule;
+    },
+    explain(url) {
+      const address = addressOf(url);
+      return entries
+        .filter(({ pattern }) => matchesGlob(pattern.hostname, address.hostname))
+        .map(({ rule, pattern }) => ({ rule, pattern: pattern.source, mismatch: pattern.mismatch(address) }));
+    },
+    names(host) {
+      const hostname = host.toLowerCase().replace(/\.$/, '');
+      return hostKeys(hostname).some((key) =>
+        [...(hostGlobs.get(key) ?? [])].some((glob) => matchesGlob(glob, hostname)),
+      );
+    },
+  };
+}

@@ -1,0 +1,112 @@
+import { normalizeEncoding } from '@exodus/bytes/encoding.js';
+import { z } from 'zod';
+import { parseDuration } from '../base/quantities.js';
+import { listOf } from '../base/settings/fields.js';
+import { sha256 } from '../base/tokens.js';
+import { parsePattern } from './url-pattern.js';
+
+const selector = z.string().trim().min(1);
+
+const region = z
+  .strictObject({
+    selector: selector.optional().describe('Every element that this CSS selector matches.'),
+    text: z.string().trim().min(1).optional().describe('What a person sees in the region today.'),
+    expression: z.unknown().optional().describe('As `subpage define` or the picker wrote it.'),
+  })
+  .refine((given) => Object.keys(given).length === 1, {
+    error: 'give exactly one of selector, text and expression',
+    when: ({ issues }) => issues.length === 0,
+  })
+  .transform((given) => given as { selector: string } | { text: string } | { expression: unknown });
+
+const pattern = z
+  .string()
+  .trim()
+  .refine(
+    (text) => parsePattern(text) !== undefined,
+    'expected a web address such as https://example.com/news*',
+  );
+
+export const ruleSchema = z.strictObject({
+  name: z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .regex(/^\P{Cc}*$/u, 'a name is one line of text')
+    .describe('Names the rule in logs and headers.'),
+  match: listOf(pattern)
+    .refine((patterns) => patterns.length > 0, 'give at least one URL pattern')
+    .describe('The URLs that the rule applies to. Only * is special.'),
+  url: z
+    .url({ protocol: /^https?$/, error: 'expected an http or https URL' })
+    .optional()
+    .describe('The page to fetch. By default `match`, if that has no wildcard.'),
+  userAgent: z
+    .string()
+    .trim()
+    .regex(/^[\x20-\x7e]+$/, 'a User-Agent is one line of ASCII')
+    .optional()
+    .describe("Sent to the origin in place of the device's own."),
+  charset: z
+    .string()
+    .refine((label) => normalizeEncoding(label) !== null, 'browsers know no such charset')
+    .optional()
+    .describe('Overrides the charset that the page declares.'),
+  regions: z.array(region).default([]).describe('Served in this order. With none, the rule only transcodes.'),
+  remove: listOf(selector).default([]).describe('CSS selectors of what to drop from inside the regions.'),
+  onMiss: z
+    .enum(['page', 'reader', 'last', 'error'])
+    .default('page')
+    .describe('What to serve when the region is not found.'),
+  images: z.enum(['keep', 'shrink', 'off']).optional().describe("Overrides the profile's way with images."),
+  lifetime: z
+    .union([z.string(), z.literal(0)])
+    .refine((text) => parseDuration(String(text)) !== undefined, 'expected a duration such as 30s, 10m or 2h')
+    .optional()
+    .describe('How long the page is served from the cache, whatever the origin says.'),
+  expect: z
+    .strictObject({ contains: listOf(z.string()).default([]).describe("Each must be in the region's text.") })
+    .optional()
+    .describe('Checked by `subpage rules check --live`.'),
+  render: z.boolean().optional().describe('Load the page in Chromium, for a region that scripts draw.'),
+  window: z
+    .strictObject({ width: z.int().min(100).max(8192), height: z.int().min(100).max(8192) })
+    .optional()
+    .describe('The size of the window in which the region was picked.'),
+  rect: z
+    .strictObject({ x: z.number(), y: z.number(), width: z.number().min(0), height: z.number().min(0) })
+    .optional()
+    .describe('Where the region was in that window, in page pixels.'),
+});
+
+/** A rule as it is written. It is plain JSON, and valid input again. */
+export type RuleSpec = z.output<typeof ruleSchema>;
+
+export interface Rule extends RuleSpec {
+  /** What is learned for the rule is stored under this. */
+  readonly id: string;
+  /** Changes with any edit but a new name. */
+  readonly revision: string;
+  /** Where the rule is written, for messages. */
+  readonly source: string;
+  /** The user whose clip this is. */
+  readonly owner?: string | undefined;
+}
+
+export function toRule(spec: RuleSpec, identity: Pick<Rule, 'id' | 'source' | 'owner'>): Rule {
+  return { ...spec, ...identity, revision: sha256(JSON.stringify({ ...spec, name: '' })).slice(0, 16) };
+}
+
+/** The one page that stands for the rule, if it has one. */
+export function pageUrlOf({ url, match }: Pick<RuleSpec, 'url' | 'match'>): string | undefined {
+  const exact = url ?? match.find((source) => !source.includes('*'));
+  return exact === undefined || /^https?:\/\//i.test(exact) ? exact : `https://${exact}`;
+}
+
+/** A rule for exactly the page at `url`. */
+export function ruleFor({ url, ...rest }: { name: string; url: string } & Partial<RuleSpec>): RuleSpec {
+  const page = url.replace(/#.*/s, '');
+  const needsUrl = page.includes('*') || (rest.render === true && page !== url);
+  return { match: [page], ...(needsUrl && { url }), regions: [], remove: [], onMiss: 'page', ...rest };
+}
