@@ -1,0 +1,139 @@
+/** A clip: a rule that belongs to a user, with how it is watched and how it has fared. */
+import { z } from 'zod';
+import { randomToken } from '../base/tokens.js';
+import { pageUrlOf, type Rule, type RuleSpec, toRule } from '../rules/rule.js';
+import { newFeedToken } from '../store/clip-owners.js';
+import type { ClipRow } from '../store/clips.js';
+import { ignorePattern } from './archive/ignore.js';
+
+const YEAR = 365 * 86_400_000;
+
+export const clipOptionsSchema = z.strictObject({
+  digest: z.boolean().describe('Whether the clip is in the digest.'),
+  every: z
+    .int()
+    .min(0)
+    .max(YEAR, 'the longest interval is a year')
+    .describe('Milliseconds between refreshes; 0 for never.'),
+  ignoreOrder: z.boolean().describe('The same lines in another order are no change.'),
+  ignorePatterns: z
+    .array(ignorePattern)
+    .max(50)
+    .describe('Regular expressions for text that does not count.'),
+  watchImages: z.boolean().describe('A different image is a change.'),
+  watchLinks: z.boolean().describe('A link that leads somewhere else is a change.'),
+  webhook: z
+    .url({ protocol: /^https?$/, error: 'expected an http or https URL' })
+    .max(2000)
+    .nullable()
+    .describe('Called when the clip changes, is lost or recovers.'),
+});
+
+export type ClipOptions = z.output<typeof clipOptionsSchema>;
+
+export interface Clip extends ClipOptions {
+  readonly id: string;
+  readonly userId: string;
+  readonly name: string;
+  readonly position: number;
+  readonly spec: RuleSpec;
+  readonly rule: Rule;
+  /** Absent when every pattern has a wildcard. Such a clip applies to traffic, and has no history. */
+  readonly url: string | undefined;
+  readonly createdAt: number;
+  readonly health: ClipRow['health'];
+  readonly healthSince: number;
+  /** Why the last refresh failed, if it did. */
+  readonly error: string | undefined;
+  readonly checkedAt: number | undefined;
+  readonly changedAt: number | undefined;
+  readonly dueAt: number | undefined;
+  /** 0 before the first version. */
+  readonly latestVersion: number;
+  readonly readVersion: number;
+  /** Changed since its owner last read it. */
+  readonly unread: boolean;
+  readonly bytesIn: number;
+  readonly bytesSaved: number;
+}
+
+const RULE_ID_PREFIX = 'clip:';
+
+export const ruleIdOf = (clipId: string): string => RULE_ID_PREFIX + clipId;
+
+export function clipIdOf({ id }: Rule): string | undefined {
+  return id.startsWith(RULE_ID_PREFIX) ? id.slice(RULE_ID_PREFIX.length) : undefined;
+}
+
+export const foldName = (name: string): string => name.trim().normalize('NFC').toLowerCase();
+
+export const optionsOf = (row: Pick<ClipRow, 'options'>): ClipOptions => JSON.parse(row.options);
+
+export function toClip(row: ClipRow): Clip {
+  const spec: RuleSpec = JSON.parse(row.spec);
+  return {
+    ...optionsOf(row),
+    id: row.id,
+    userId: row.user_id,
+    name: row.name,
+    position: row.position,
+    spec,
+    rule: toRule(spec, { id: ruleIdOf(row.id), source: `clip "${row.name}"`, owner: row.user_id }),
+    url: pageUrlOf(spec),
+    createdAt: row.created_at,
+    health: row.health,
+    healthSince: row.health_since,
+    error: row.error ?? undefined,
+    checkedAt: row.checked_at ?? undefined,
+    changedAt: row.changed_at ?? undefined,
+    dueAt: row.due_at ?? undefined,
+    latestVersion: row.latest_version,
+    readVersion: row.read_version,
+    unread: row.latest_version > row.read_version,
+    bytesIn: row.bytes_in,
+    bytesSaved: Math.max(0, row.bytes_in - row.bytes_out),
+  };
+}
+
+type Definition = Pick<ClipRow, 'name' | 'folded_name' | 'spec' | 'options' | 'host'>;
+
+/** The columns that follow from what a user chose. */
+export function definitionOf(spec: RuleSpec, options: ClipOptions): Definition {
+  return {
+    name: spec.name,
+    folded_name: foldName(spec.name),
+    spec: JSON.stringify(spec),
+    options: JSON.stringify(options),
+    host: URL.parse(pageUrlOf(spec) ?? '')?.host ?? null,
+  };
+}
+
+/** A clip that has a schedule is due at `firstDue`. */
+export function newClipRow(
+  userId: string,
+  { spec, options, firstDue }: { spec: RuleSpec; options: ClipOptions; firstDue: number },
+): Omit<ClipRow, 'position'> {
+  const now = Date.now();
+  const definition = definitionOf(spec, options);
+  return {
+    ...definition,
+    id: randomToken(),
+    user_id: userId,
+    feed_token: newFeedToken(),
+    created_at: now,
+    health: 'new',
+    health_since: now,
+    lost_at: null,
+    error: null,
+    failures: 0,
+    turn: 0,
+    checked_at: null,
+    due_at: definition.host !== null && options.every > 0 ? firstDue : null,
+    latest_version: 0,
+    changed_at: null,
+    read_version: 0,
+    read_hash: null,
+    bytes_in: 0,
+    bytes_out: 0,
+  };
+}

@@ -1,0 +1,147 @@
+/** Saving, changing and removing a user's clips. Another user's clip is simply not found. */
+import type { z } from 'zod';
+import { SubpageError } from '../base/errors.js';
+import { formatDuration } from '../base/quantities.js';
+import type { Settings } from '../base/settings/schema.js';
+import { type RuleSpec, ruleSchema } from '../rules/rule.js';
+import type { ArchiveStore } from '../store/clip-archive.js';
+import type { ClipEditor, ClipRow, ClipStore } from '../store/clips.js';
+import {
+  type Clip,
+  type ClipOptions,
+  clipOptionsSchema,
+  definitionOf,
+  foldName,
+  newClipRow,
+  optionsOf,
+  toClip,
+} from './clip.js';
+
+export type ClipDraft = { readonly spec: RuleSpec } & Partial<ClipOptions>;
+export type ClipChanges = { readonly name?: string; readonly spec?: RuleSpec } & Partial<ClipOptions>;
+
+export interface Library {
+  /** In the user's order. */
+  list(userId: string): Promise<Clip[]>;
+  get(userId: string, id: string): Promise<Clip>;
+  named(userId: string, name: string): Promise<Clip>;
+  /** Saves all of the drafts, or none. It fetches nothing. */
+  addAll(userId: string, drafts: readonly ClipDraft[]): Promise<Clip[]>;
+  update(userId: string, id: string, changes: ClipChanges): Promise<Clip>;
+  /** Puts these clips first, in this order. */
+  reorder(userId: string, ids: readonly string[]): Promise<void>;
+  remove(userId: string, id: string): Promise<void>;
+}
+
+interface Options {
+  readonly rows: ClipStore;
+  readonly archive: ArchiveStore;
+  readonly settings: Settings['archive'];
+  onEdit(userId: string): void;
+}
+
+function checked<Value>(schema: z.ZodType<Value>, value: unknown): Value {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`);
+  throw new SubpageError('bad-input', `The clip cannot be saved. ${problems.join('; ')}.`);
+}
+
+function found(row: ClipRow | undefined, name?: string): ClipRow {
+  if (row) return row;
+  throw new SubpageError('not-found', name ? `There is no clip named "${name}".` : 'There is no such clip.');
+}
+
+async function refuseTakenName(editor: ClipEditor, name: string, id?: string): Promise<void> {
+  const other = await editor.named(foldName(name));
+  if (other && other.id !== id) {
+    throw new SubpageError('conflict', `There is already a clip named "${other.name}". Choose another name.`);
+  }
+}
+
+export function createLibrary({ rows, archive, settings, onEdit }: Options): Library {
+  const defaults: ClipOptions = {
+    digest: true,
+    every: settings.every,
+    ignoreOrder: false,
+    ignorePatterns: [],
+    watchImages: true,
+    watchLinks: false,
+    webhook: null,
+  };
+
+  function merged(base: ClipOptions, changes: Partial<ClipOptions>): ClipOptions {
+    const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+    const options = checked(clipOptionsSchema, { ...base, ...Object.fromEntries(given) });
+    if (options.every !== base.every && options.every > 0 && options.every < settings.shortestInterval) {
+      const shortest = formatDuration(settings.shortestInterval);
+      throw new SubpageError('bad-input', `The shortest interval is ${shortest} (archive.shortestInterval).`);
+    }
+    return options;
+  }
+
+  async function edit<Result>(
+    userId: string,
+    work: (editor: ClipEditor) => Promise<Result>,
+  ): Promise<Result> {
+    const result = await rows.edit(userId, work);
+    onEdit(userId);
+    return result;
+  }
+
+  /** Whoever saves a pick refreshes it at once. This is when the schedule steps in, should that die. */
+  const firstDue = ({ every }: ClipOptions): number => Date.now() + Math.min(every, settings.refreshTime);
+
+  function changed(row: ClipRow, { name, spec: picked, ...changes }: ClipChanges): Partial<ClipRow> {
+    const spec = checked(ruleSchema, { ...(picked ?? JSON.parse(row.spec)), name: name ?? row.name });
+    const before = optionsOf(row);
+    const options = merged(before, changes);
+    const definition = definitionOf(spec, options);
+    const afresh: Partial<ClipRow> = picked
+      ? { turn: row.turn + 1, failures: 0, error: null, health: 'new', health_since: Date.now() }
+      : {};
+    if (definition.host === null || options.every === 0) return { ...definition, ...afresh, due_at: null };
+    if (picked) return { ...definition, ...afresh, due_at: firstDue(options) };
+    if (options.every === before.every) return definition;
+    return { ...definition, due_at: (row.checked_at ?? 0) + options.every };
+  }
+
+  return {
+    list: async (userId) => (await rows.list(userId)).map(toClip),
+    get: async (userId, id) => toClip(found(await rows.get(userId, id))),
+    named: async (userId, name) => toClip(found(await rows.named(userId, foldName(name)), name)),
+    addAll: (userId, drafts) =>
+      edit(userId, async (editor) => {
+        const clips: Clip[] = [];
+        for (const { spec: given, ...chosen } of drafts) {
+          const [spec, options] = [checked(ruleSchema, given), merged(defaults, chosen)];
+          await refuseTakenName(editor, spec.name);
+          const row = newClipRow(userId, { spec, options, firstDue: firstDue(options) });
+          clips.push(toClip(await editor.append(row)));
+        }
+        return clips;
+      }),
+    update: (userId, id, changes) =>
+      edit(userId, async (editor) => {
+        const row = found(await editor.get(id));
+        const columns = changed(row, changes);
+        await refuseTakenName(editor, columns.name ?? row.name, id);
+        await editor.update(id, columns);
+        return toClip({ ...row, ...columns });
+      }),
+    reorder: (userId, ids) =>
+      edit(userId, async (editor) => {
+        const owned = new Set(await editor.ids());
+        if (!ids.every((id) => owned.has(id))) found(undefined);
+        const order = [...new Set([...ids, ...owned])];
+        for (const [position, id] of order.entries()) await editor.update(id, { position });
+      }),
+    async remove(userId, id) {
+      await archive.write({ userId, editsRules: true }, async (writer) => {
+        found(await writer.clips.get(id));
+        await writer.removeClip(id);
+      });
+      onEdit(userId);
+    },
+  };
+}

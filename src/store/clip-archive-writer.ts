@@ -1,0 +1,135 @@
+import type { Kysely } from 'kysely';
+import type { WebhookRow } from './clip-webhooks.js';
+import { type ClipEditor, type ClipRow, clipEditor } from './clips.js';
+
+export interface VersionRow {
+  clip_id: string;
+  version: number;
+  at: number;
+  size: number;
+  /** The text, folded for searching. */
+  words: string;
+  content: string;
+  capture: string;
+}
+
+export interface Asset {
+  readonly hash: string;
+  readonly type: string;
+  readonly bytes: Buffer;
+}
+
+/** What the matcher has learned for a rule. */
+export interface LearnedRow {
+  scope: string;
+  revision: string;
+  memory: string | null;
+  health: string;
+  health_since: number;
+}
+
+export interface ArchiveTables {
+  clips: ClipRow;
+  clip_versions: VersionRow;
+  clip_assets: { user_id: string; hash: string; type: string; size: number; bytes: Buffer };
+  clip_version_assets: { clip_id: string; version: number; hash: string };
+  clip_webhooks: WebhookRow;
+  rule_states: LearnedRow & { rule_id: string };
+}
+
+export interface Retention {
+  /** Versions up to this number go. */
+  readonly upTo: number;
+  /** So do those from before this time, apart from the version `newest`. */
+  readonly before: number;
+  readonly newest: number;
+}
+
+/** One user's archive, inside a transaction. */
+export interface ArchiveWriter {
+  readonly clips: ClipEditor;
+  addAsset(asset: Asset): Promise<void>;
+  hasAsset(hash: string): Promise<boolean>;
+  addVersion(row: VersionRow, assetHashes: readonly string[]): Promise<void>;
+  addWebhook(row: WebhookRow): Promise<void>;
+  addLearned(ruleId: string, row: LearnedRow): Promise<void>;
+  prune(clipId: string, retention: Retention): Promise<void>;
+  removeClip(id: string): Promise<void>;
+  removeUnusedAssets(): Promise<void>;
+  bytesUsed(): Promise<number>;
+}
+
+export async function bytesUsed(db: Kysely<ArchiveTables>, userId: string): Promise<number> {
+  const versions = await db
+    .selectFrom('clip_versions')
+    .innerJoin('clips', 'clips.id', 'clip_id')
+    .where('user_id', '=', userId)
+    .select(({ fn }) => fn.sum<number | null>('size').as('size'))
+    .executeTakeFirst();
+  const assets = await db
+    .selectFrom('clip_assets')
+    .where('user_id', '=', userId)
+    .select(({ fn }) => fn.sum<number | null>('size').as('size'))
+    .executeTakeFirst();
+  return (versions?.size ?? 0) + (assets?.size ?? 0);
+}
+
+export function archiveWriter(db: Kysely<ArchiveTables>, userId: string): ArchiveWriter {
+  async function removeUnusedAssets(): Promise<void> {
+    const uses = db
+      .selectFrom('clip_version_assets')
+      .innerJoin('clips', 'clips.id', 'clip_id')
+      .where('clips.user_id', '=', userId)
+      .select('clip_version_assets.hash');
+    await db.deleteFrom('clip_assets').where('user_id', '=', userId).where('hash', 'not in', uses).execute();
+  }
+
+  return {
+    clips: clipEditor(db.$pickTables<'clips'>(), userId),
+    async addAsset({ hash, type, bytes }) {
+      await db
+        .insertInto('clip_assets')
+        .values({ user_id: userId, hash, type, size: bytes.length, bytes })
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
+    },
+    async hasAsset(hash) {
+      const asset = db.selectFrom('clip_assets').where('user_id', '=', userId).where('hash', '=', hash);
+      return (await asset.select('hash').executeTakeFirst()) !== undefined;
+    },
+    async addVersion(row, assetHashes) {
+      await db.insertInto('clip_versions').values(row).execute();
+      const uses = [...new Set(assetHashes)].map((hash) => ({
+        clip_id: row.clip_id,
+        version: row.version,
+        hash,
+      }));
+      if (uses.length > 0) await db.insertInto('clip_version_assets').values(uses).execute();
+    },
+    async addWebhook(row) {
+      await db.insertInto('clip_webhooks').values(row).execute();
+    },
+    async addLearned(ruleId, row) {
+      await db
+        .insertInto('rule_states')
+        .values({ ...row, rule_id: ruleId })
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
+    },
+    async prune(clipId, { upTo, before, newest }) {
+      const { numDeletedRows } = await db
+        .deleteFrom('clip_versions')
+        .where('clip_id', '=', clipId)
+        .where('version', '<', newest)
+        .where((row) => row('version', '<=', upTo).or('at', '<', before))
+        .executeTakeFirstOrThrow();
+      if (numDeletedRows > 0) await removeUnusedAssets();
+    },
+    async removeClip(id) {
+      await db.deleteFrom('clips').where('user_id', '=', userId).where('id', '=', id).execute();
+      await removeUnusedAssets();
+    },
+    removeUnusedAssets,
+    bytesUsed: () => bytesUsed(db, userId),
+  };
+}

@@ -1,0 +1,109 @@
+import { type Kysely, sql } from 'kysely';
+import {
+  type ArchiveTables,
+  type ArchiveWriter,
+  type Asset,
+  archiveWriter,
+  bytesUsed,
+  type LearnedRow,
+  type VersionRow,
+} from './clip-archive-writer.js';
+import { asOwner } from './clip-owners.js';
+import type { ClipRow } from './clips.js';
+import type { Store } from './store.js';
+
+/** A version without its markup and styles. */
+export type ContentRow = Pick<VersionRow, 'clip_id' | 'version' | 'at' | 'content'>;
+
+export interface SearchRow {
+  readonly clip_id: string;
+  /** The newest version that matches. */
+  readonly version: number;
+  readonly count: number;
+}
+
+/** Callers check whose a clip is before they pass its id. */
+export interface ArchiveStore {
+  /** All of `work` is stored, or none of it. With `editsRules`, other processes reload the user's rules. */
+  write<Result>(
+    owner: { userId: string; editsRules?: boolean },
+    work: (writer: ArchiveWriter) => Promise<Result>,
+  ): Promise<Result>;
+  version(clipId: string, version: number): Promise<VersionRow | undefined>;
+  /** Oldest first. */
+  times(clipId: string): Promise<Pick<VersionRow, 'version' | 'at'>[]>;
+  /** Newest first. */
+  contents(clipId: string, range: { upTo: number; limit: number }): Promise<ContentRow[]>;
+  /** The newest versions of all of a user's clips. */
+  recent(userId: string, limit: number): Promise<Pick<VersionRow, 'clip_id' | 'version'>[]>;
+  asset(userId: string, hash: string): Promise<Asset | undefined>;
+  search(userId: string, foldedTerms: readonly string[], limit: number): Promise<SearchRow[]>;
+  /** Clips that hold a version from before `time`, other than their newest. */
+  withVersionsBefore(time: number, limit: number): Promise<ClipRow[]>;
+  learned(ruleId: string): Promise<LearnedRow[]>;
+  bytesUsed(userId: string): Promise<number>;
+}
+
+export function createArchiveStore(store: Store): ArchiveStore {
+  const db = store.tables<ArchiveTables>();
+  const ofClip = (clipId: string) => db.selectFrom('clip_versions').where('clip_id', '=', clipId);
+  const ofUser = (userId: string) =>
+    db.selectFrom('clip_versions').innerJoin('clips', 'clips.id', 'clip_id').where('user_id', '=', userId);
+  const find = store.dialect === 'sqlite' ? 'instr' : 'strpos';
+
+  return {
+    write: ({ userId, editsRules }, work) =>
+      asOwner(store, { userId, edits: editsRules ? 1 : 0 }, (tx: Kysely<ArchiveTables>) =>
+        work(archiveWriter(tx, userId)),
+      ),
+    version: (clipId, version) =>
+      ofClip(clipId).selectAll().where('version', '=', version).executeTakeFirst(),
+    times: (clipId) => ofClip(clipId).select(['version', 'at']).orderBy('version').execute(),
+    contents: (clipId, { upTo, limit }) =>
+      ofClip(clipId)
+        .select(['clip_id', 'version', 'at', 'content'])
+        .where('version', '<=', upTo)
+        .orderBy('version', 'desc')
+        .limit(limit)
+        .execute(),
+    recent: (userId, limit) =>
+      ofUser(userId).select(['clip_id', 'version']).orderBy('at', 'desc').limit(limit).execute(),
+    asset: (userId, hash) =>
+      db
+        .selectFrom('clip_assets')
+        .select(['hash', 'type', 'bytes'])
+        .where((row) => row.and({ user_id: userId, hash }))
+        .executeTakeFirst(),
+    search: (userId, terms, limit) =>
+      ofUser(userId)
+        .select(({ fn }) => ['clip_id', fn.max('version').as('version'), fn.countAll<number>().as('count')])
+        .where((row) => row.and(terms.map((term) => row(row.fn(find, ['words', sql`${term}`]), '>', 0))))
+        .groupBy('clip_id')
+        .orderBy(({ fn }) => fn.max('at'), 'desc')
+        .limit(limit)
+        .execute(),
+    withVersionsBefore: (time, limit) =>
+      db
+        .selectFrom('clips')
+        .selectAll()
+        .where(({ exists, selectFrom }) =>
+          exists(
+            selectFrom('clip_versions')
+              .select('version')
+              .whereRef('clip_id', '=', 'clips.id')
+              .whereRef('version', '<', 'clips.latest_version')
+              .where('at', '<', time),
+          ),
+        )
+        .limit(limit)
+        .execute(),
+    learned: (ruleId) =>
+      db
+        .selectFrom('rule_states')
+        .select(['scope', 'revision', 'memory', 'health', 'health_since'])
+        .where('rule_id', '=', ruleId)
+        .orderBy('scope')
+        .execute(),
+    bytesUsed: (userId) => bytesUsed(db, userId),
+  };
+}
