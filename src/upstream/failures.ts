@@ -1,0 +1,39 @@
+/** Every way in which an origin can fail, as a sentence for the person who asked for it. */
+import { codeOf, type ErrorKind, messageOf, SubpageError } from '../base/errors.js';
+
+const FAILURES: ReadonlyArray<readonly [code: RegExp, kind: ErrorKind, what: string]> = [
+  [/^(ENOTFOUND|ENODATA|EAI_)/, 'origin-unreachable', 'could not be found: check the name'],
+  [/^ECONNREFUSED$/, 'origin-unreachable', 'refused the connection'],
+  [/^(E(HOST|NET)(UNREACH|DOWN)|EADDRNOTAVAIL)$/, 'origin-unreachable', 'cannot be reached from here'],
+  [/^(ETIMEDOUT|UND_ERR_HEADERS_TIMEOUT)$/, 'origin-timeout', 'did not answer in time (upstream.timeout)'],
+  [
+    /^(ECONNRESET|EPIPE|UND_ERR_SOCKET)$/,
+    'origin-unreachable',
+    'closed the connection before its answer was complete',
+  ],
+  [/^UND_ERR_RES_CONTENT_LENGTH/, 'origin-invalid', 'sent an answer that does not match its Content-Length'],
+  [
+    /^UND_ERR_HEADERS_OVERFLOW$/,
+    'origin-invalid',
+    'sent headers that are over the limit (limits.headerBytes)',
+  ],
+  [/^(HPE_|HTTPParserError$)/, 'origin-invalid', 'sent an answer that is not valid HTTP'],
+  [/^ERR_TLS_CERT_ALTNAME/, 'origin-invalid', 'has a certificate that was issued for another name'],
+  [/^CERT_HAS_EXPIRED$/, 'origin-invalid', 'has a certificate that has expired'],
+  [/CERT|^UNABLE_TO_|^INVALID_(CA|PURPOSE)$/, 'origin-invalid', 'has a certificate that is not trusted'],
+  [/^(ERR_SSL_|EPROTO$)/, 'origin-invalid', 'could not set up a secure connection'],
+  [/^UND_ERR_(INVALID_ARG|NOT_SUPPORTED|REQ_CONTENT)/, 'bad-input', 'cannot be sent such a request'],
+  [/^(EMFILE|ENFILE)$/, 'busy', 'was not asked, because Subpage has too many connections open'],
+];
+
+export function originFailure(error: unknown, host: string): SubpageError {
+  if (error instanceof SubpageError) return error;
+  const code = codeOf(error) ?? (error instanceof Error ? error.name : '');
+  const known = FAILURES.find(([pattern]) => pattern.test(code));
+  const [, kind, what] = known ?? [code, 'origin-unreachable', `could not be read (${messageOf(error)})`];
+  return new SubpageError(kind, `${host} ${what}.`, { cause: error });
+}
+
+export function timedOut(host: string): SubpageError {
+  return originFailure(Object.assign(new Error('Timed out'), { code: 'ETIMEDOUT' }), host);
+}
