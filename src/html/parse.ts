@@ -73,6 +73,7 @@ export function parseHtml(text: string, { scripting = true }: ParseOptions = {})
     isBlank: (at) => !/\S/.test(textAt(at)),
     attribute: (at, name) => attributes(at).find((attribute) => attribute.name === name)?.value,
     attributes,
+    form: () => -1,
     line: (at) => nodes[at]?.node.sourceCodeLocation?.startLine ?? 1,
     named: (name) =>
       nodes.flatMap(({ kind }, at) => (kind === 'open' && element(at)?.tagName === name ? [at] : [])),

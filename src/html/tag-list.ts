@@ -43,6 +43,8 @@ export interface TagList {
   isBlank(index: number): boolean;
   attribute(index: number, name: string): string | undefined;
   attributes(index: number): readonly Attribute[];
+  /** The `form` that was open in the source when a control began, or -1. Misnesting can put it anywhere. */
+  form(index: number): number;
   /** The source line, from 1, on which an element or text starts. */
   line(index: number): number;
   /** The open tags of this name, in order. */
