@@ -1,0 +1,71 @@
+import { breaksOf, keyOf, plain, withoutSpace } from './fold.js';
+import { type Haystack, haystackOf } from './haystack.js';
+import type { Piece } from './pieces.js';
+
+/** From the first to the last piece of one occurrence. */
+export interface Occurrence {
+  readonly first: Piece;
+  readonly last: Piece;
+}
+
+interface Hit extends Occurrence {
+  /** How closely it agrees with the pasted text in what folding ignores. */
+  readonly fidelity: number;
+}
+
+/** A letter or digit of a script that puts spaces between its words. */
+const WORD_PAIR = /^[\p{sc=Latn}\p{sc=Cyrl}\p{sc=Grek}\p{sc=Arab}\p{sc=Hebr}\d]{2}$/u;
+
+function hitsIn(haystack: Haystack, text: string): Hit[] {
+  const key = keyOf(text);
+  const found = haystack.find(key);
+  const pastedBreaks = breaksOf(text);
+  // A text in capitals may owe them to CSS, so its case says nothing.
+  const cased = text === text.toUpperCase() ? undefined : withoutSpace(plain(text));
+  const breaks = new Map<number, Set<number>>();
+  const sameCase = new Map<string, boolean>();
+
+  function isBreak(offset: number): boolean {
+    const index = haystack.indexAt(offset);
+    const known = breaks.get(index) ?? new Set([0, ...breaksOf(haystack.pieces[index]?.text ?? '')]);
+    breaks.set(index, known);
+    return known.has(offset - (haystack.offsets[index] ?? 0));
+  }
+  const isWordEdge = (offset: number): boolean =>
+    offset === 0 || !WORD_PAIR.test(haystack.key.slice(offset - 1, offset + 1)) || isBreak(offset);
+
+  function hasSameCase(from: number, to: number): boolean {
+    if (cased === undefined) return true;
+    const covered = (): string =>
+      haystack.pieces.slice(from, to + 1).reduce((all, { text }) => all + text, '');
+    const same = sameCase.get(`${from}-${to}`) ?? withoutSpace(plain(covered())).includes(cased);
+    sameCase.set(`${from}-${to}`, same);
+    return same;
+  }
+
+  return found.flatMap((offset) => {
+    const [from, to] = [haystack.indexAt(offset), haystack.indexAt(offset + key.length - 1)];
+    const [first, last] = [haystack.pieces[from], haystack.pieces[to]];
+    if (!first || !last) return [];
+    const merits = [
+      pastedBreaks.every((at) => isBreak(offset + at)),
+      first.presence !== 'hidden' && last.presence !== 'hidden',
+      isWordEdge(offset) && isWordEdge(offset + key.length),
+      hasSameCase(from, to),
+    ];
+    return [{ first, last, fidelity: merits.reduce((sum, merit) => 2 * sum + Number(merit), 0) }];
+  });
+}
+
+/**
+ * Where the text stands with nothing added or left out, but for what the markup hides. Only the most faithful
+ * occurrences count: "Total" is not found in "Subtotal" or "total" when the page also has "Total".
+ */
+export function findVerbatim(pieces: readonly Piece[], text: string): Occurrence[] {
+  const texts = pieces.filter(({ presence }) => presence !== 'label');
+  const shown = texts.filter(({ presence }) => presence === 'shown');
+  const readings = shown.length < texts.length ? [shown, texts] : [texts];
+  const hits = readings.flatMap((reading) => hitsIn(haystackOf(reading), text));
+  const best = hits.reduce((most, { fidelity }) => Math.max(most, fidelity), 0);
+  return hits.filter(({ fidelity }) => fidelity === best);
+}
