@@ -1,0 +1,138 @@
+import { overLimit } from '../../base/limits.js';
+import type { Attribute, NodeKind, TagList } from '../tag-list.js';
+import { FIELD, type Tree, TYPE } from './tree.js';
+
+type Facts = Pick<TagList, 'charset' | 'quirks' | 'scripting' | 'startTags' | 'rescanned'>;
+
+/** The tag list of a finished tree. Texts and attributes stay in the source until they are asked for. */
+export class FlatList implements TagList {
+  readonly length: number;
+  readonly charset: string;
+  readonly quirks: boolean;
+  readonly scripting: boolean;
+  readonly startTags: number;
+  readonly rescanned: number;
+  readonly #tree: Tree;
+  readonly #nodes: Int32Array;
+  readonly #parents: Int32Array;
+  /** The other tag of an element. A text is its own partner, so this also tells the three kinds apart. */
+  readonly #partners: Int32Array;
+  #indexesOfForms: Map<number | undefined, number> | undefined;
+
+  constructor(tree: Tree, document: number, facts: Facts) {
+    this.charset = facts.charset;
+    this.quirks = facts.quirks;
+    this.scripting = facts.scripting;
+    this.startTags = facts.startTags;
+    this.rescanned = facts.rescanned;
+    this.#tree = tree;
+    this.#nodes = new Int32Array(tree.size);
+    this.#parents = new Int32Array(tree.size);
+    this.#partners = new Int32Array(tree.size);
+    this.length = this.#flatten(document);
+    // Comments leave room over, which must not be read as nodes.
+    this.#nodes = this.#nodes.subarray(0, this.length);
+    this.#partners = this.#partners.subarray(0, this.length);
+  }
+
+  #flatten(document: number): number {
+    const tree = this.#tree;
+    let length = 0;
+    let depth = 0;
+    let open = -1;
+    let node = tree.get(document, FIELD.firstChild);
+    while (node || open >= 0) {
+      if (!node) {
+        const element = this.#nodes[open] ?? 0;
+        this.#partners[open] = length;
+        this.#put(length++, element, this.parent(open), open);
+        open = this.parent(open);
+        node = tree.get(element, FIELD.next);
+        depth--;
+      } else if (tree.get(node, FIELD.type) < TYPE.text) {
+        // Misnested forms make a tree deeper than the stack of open elements ever was.
+        if (depth++ > tree.limits.nesting) throw overLimit("The page's nesting", 'nesting', tree.limits);
+        this.#put(length, node, open, length);
+        open = length++;
+        node = tree.get(node, FIELD.firstChild);
+      } else {
+        if (tree.isText(node)) this.#put(length, node, open, length++);
+        node = tree.get(node, FIELD.next);
+      }
+    }
+    return length;
+  }
+
+  #put(index: number, node: number, parent: number, partner: number): void {
+    this.#nodes[index] = node;
+    this.#parents[index] = parent;
+    this.#partners[index] = partner;
+  }
+
+  #node(index: number): number {
+    return this.#nodes[index] ?? 0;
+  }
+
+  #isText(index: number): boolean {
+    return this.#partners[index] === index;
+  }
+
+  kind(index: number): NodeKind {
+    const partner = this.#partners[index] ?? index;
+    return partner > index ? 'open' : partner < index ? 'close' : 'text';
+  }
+
+  name(index: number): string {
+    return this.#tree.names[this.#node(index)] ?? '';
+  }
+
+  parent(index: number): number {
+    return this.#parents[index] ?? -1;
+  }
+
+  start(index: number): number {
+    return Math.min(index, this.#partners[index] ?? index);
+  }
+
+  end(index: number): number {
+    return Math.max(index, this.#partners[index] ?? index);
+  }
+
+  isForeign(index: number): boolean {
+    const type = this.#tree.get(this.#node(index), FIELD.type);
+    return type === TYPE.svg || type === TYPE.mathml;
+  }
+
+  text(index: number): string {
+    return this.#isText(index) ? this.#tree.text(this.#node(index)) : '';
+  }
+
+  isBlank(index: number): boolean {
+    return this.#isText(index) && this.#tree.isBlank(this.#node(index));
+  }
+
+  attribute(index: number, name: string): string | undefined {
+    return this.#isText(index) ? undefined : this.#tree.attribute(this.#node(index), name);
+  }
+
+  attributes(index: number): readonly Attribute[] {
+    return this.#isText(index) ? [] : this.#tree.attributes(this.#node(index));
+  }
+
+  form(index: number): number {
+    this.#indexesOfForms ??= new Map(this.named('form').map((form) => [this.#node(form), form]));
+    return this.#indexesOfForms.get(this.#tree.forms.get(this.#node(index))) ?? -1;
+  }
+
+  line(index: number): number {
+    return this.#tree.source.lineAt(this.#tree.get(this.#node(index), FIELD.offset));
+  }
+
+  named(name: string): number[] {
+    const found: number[] = [];
+    for (let at = 0; at < this.length; at++) {
+      if (this.end(at) > at && this.name(at) === name) found.push(at);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,167 @@
+import { foreignContent, html, Token } from 'parse5';
+import { type Limits, overLimit } from '../../base/limits.js';
+import { AMPERSAND, skipSpace } from './ascii.js';
+import type { AttributeSpans } from './attribute-spans.js';
+import { IntList } from './int-list.js';
+import type { Source } from './source.js';
+import { decodeRaw, decodeText } from './strings.js';
+
+/** A node's record. `from` and `to` bound an element's attribute spans, or a text's bytes. */
+export const FIELD = {
+  type: 0,
+  parent: 1,
+  firstChild: 2,
+  lastChild: 3,
+  previous: 4,
+  next: 5,
+  offset: 6,
+  from: 7,
+  to: 8,
+} as const;
+const FIELDS = 9;
+
+export const TYPE = { html: 0, svg: 1, mathml: 2, text: 3, rawText: 4, comment: 5, root: 6 } as const;
+
+/** The first bytes of the characters beyond ASCII's five that JavaScript counts as white space. */
+const MAY_START_SPACE: ReadonlySet<number | undefined> = new Set([
+  0x0b,
+  AMPERSAND,
+  0xc2,
+  0xe1,
+  0xe2,
+  0xe3,
+  0xef,
+]);
+
+/** A document tree as linked records in one typed array. A node is a number, and 0 is no node. */
+export class Tree {
+  /** The nodes that the tag list will have, and the comments. */
+  size = 0;
+  readonly names: string[] = [''];
+  /** The few texts and attribute lists that are not one stretch of the source. */
+  readonly builtTexts = new Map<number, string>();
+  readonly builtAttributes = new Map<number, Token.Attribute[]>();
+  /** The form that was open when each control began. */
+  readonly forms = new Map<number, number>();
+  private readonly records = new IntList(256 * FIELDS);
+
+  constructor(
+    readonly source: Source,
+    readonly spans: AttributeSpans,
+    readonly limits: Limits,
+  ) {
+    this.records.extend(FIELDS);
+  }
+
+  get(node: number, field: number): number {
+    return this.records.get(node * FIELDS + field);
+  }
+
+  set(node: number, field: number, value: number): void {
+    this.records.set(node * FIELDS + field, value);
+  }
+
+  create(type: number, name: string, offset: number, from: number, to: number): number {
+    if (type !== TYPE.root) this.size += type < TYPE.text ? 2 : 1;
+    if (this.size > this.limits.nodes) throw overLimit("The page's number of nodes", 'nodes', this.limits);
+    const at = this.records.extend(FIELDS);
+    this.records.set(at + FIELD.type, type);
+    this.records.set(at + FIELD.offset, offset);
+    this.records.set(at + FIELD.from, from);
+    this.records.set(at + FIELD.to, to);
+    return this.names.push(name) - 1;
+  }
+
+  /** With no `before`, at the end. */
+  insert(parent: number, node: number, before: number): void {
+    const previous = this.nodeBefore(parent, before);
+    this.set(node, FIELD.parent, parent);
+    this.link(parent, previous, node);
+    this.link(parent, node, before);
+  }
+
+  nodeBefore(parent: number, before: number): number {
+    return before ? this.get(before, FIELD.previous) : this.get(parent, FIELD.lastChild);
+  }
+
+  detach(node: number): void {
+    const parent = this.get(node, FIELD.parent);
+    if (parent) this.link(parent, this.get(node, FIELD.previous), this.get(node, FIELD.next));
+    this.set(node, FIELD.parent, 0);
+  }
+
+  isText(node: number): boolean {
+    const type = this.get(node, FIELD.type);
+    return type === TYPE.text || type === TYPE.rawText;
+  }
+
+  namespace(node: number): html.NS {
+    const type = this.get(node, FIELD.type);
+    return type === TYPE.svg ? html.NS.SVG : type === TYPE.mathml ? html.NS.MATHML : html.NS.HTML;
+  }
+
+  text(node: number): string {
+    const from = this.get(node, FIELD.from);
+    const to = this.get(node, FIELD.to);
+    if (from === to) return this.builtTexts.get(node) ?? '';
+    return (this.get(node, FIELD.type) === TYPE.rawText ? decodeRaw : decodeText)(
+      this.source.bytes,
+      from,
+      to,
+    );
+  }
+
+  isBlank(node: number): boolean {
+    const from = this.get(node, FIELD.from);
+    const to = this.get(node, FIELD.to);
+    if (from < to) {
+      const first = skipSpace(this.source.bytes, from, to);
+      if (first === to || !MAY_START_SPACE.has(this.source.bytes[first])) return first === to;
+    }
+    return !/\S/.test(this.text(node));
+  }
+
+  /** With the names that SVG and MathML give them, such as `viewBox`. */
+  attributes(node: number): Token.Attribute[] {
+    const built = this.builtAttributes.get(node);
+    if (built) return built;
+    const attrs = this.spans.decode(this.get(node, FIELD.from), this.get(node, FIELD.to));
+    const type = this.get(node, FIELD.type);
+    if (type === TYPE.html) return attrs;
+    const adjust =
+      type === TYPE.svg ? foreignContent.adjustTokenSVGAttrs : foreignContent.adjustTokenMathMLAttrs;
+    adjust({ ...NAMELESS_TAG, attrs });
+    return attrs;
+  }
+
+  attribute(node: number, name: string): string | undefined {
+    const from = this.get(node, FIELD.from);
+    const to = this.get(node, FIELD.to);
+    if (from === to)
+      return this.builtAttributes.get(node)?.find((attribute) => attribute.name === name)?.value;
+    if (this.get(node, FIELD.type) === TYPE.html && isAscii(name)) return this.spans.find(from, to, name);
+    return this.attributes(node).find((attribute) => attribute.name === name)?.value;
+  }
+
+  private link(parent: number, left: number, right: number): void {
+    if (left) this.set(left, FIELD.next, right);
+    else this.set(parent, FIELD.firstChild, right);
+    if (right) this.set(right, FIELD.previous, left);
+    else this.set(parent, FIELD.lastChild, left);
+  }
+}
+
+const NAMELESS_TAG: Token.TagToken = {
+  type: Token.TokenType.START_TAG,
+  tagName: '',
+  tagID: html.TAG_ID.UNKNOWN,
+  selfClosing: false,
+  ackSelfClosing: false,
+  attrs: [],
+  location: null,
+};
+
+function isAscii(name: string): boolean {
+  for (let at = 0; at < name.length; at++) if (name.charCodeAt(at) > 0x7f) return false;
+  return true;
+}
