@@ -1,0 +1,73 @@
+import { sha256 } from '../../base/tokens.js';
+import { baseUrlOf, languageOf, titleOf } from '../../html/metadata.js';
+import type { TagList, TagRange } from '../../html/tag-list.js';
+import { createUrls } from '../../matcher/excerpt/urls.js';
+import type { RuleSpec } from '../../rules/rule.js';
+import type { Asset } from '../../store/clip-archive-writer.js';
+import type { Capture, Content } from '../archive/version.js';
+import { cascadeOf } from './cascade.js';
+import { cssText } from './css-text.js';
+import type { FileFetcher } from './files.js';
+import { linesOf } from './lines.js';
+import { imageOf, markupOf } from './markup.js';
+import { elementsOf, regionTree } from './region-tree.js';
+import { sanitiseRegion } from './sanitise.js';
+import { readStyleSheets } from './style-sheets.js';
+
+/** A region, read in two steps: most refreshes find no change, and need only the first. */
+export interface Region {
+  content(options: { withImages: boolean }): Promise<Content>;
+  capture(): Promise<{ capture: Capture; assets: Asset[] }>;
+}
+
+interface Options {
+  readonly page: TagList;
+  readonly found: { readonly ranges: readonly TagRange[]; readonly text: string; readonly url: string };
+  readonly spec: RuleSpec;
+  readonly files: FileFetcher;
+  readonly signal: AbortSignal;
+}
+
+export function openRegion({ page, found: { ranges, text, url }, spec, files, signal }: Options): Region {
+  const root = regionTree(page, ranges, spec.remove);
+  const elements = elementsOf(page, root);
+  const urls = createUrls(page, url);
+  const images = elements.flatMap(({ index }) => imageOf(page, index, urls) ?? []);
+  const links = elements.flatMap(({ index }) => {
+    const href = page.name(index) === 'a' ? page.attribute(index, 'href') : undefined;
+    return (href === undefined ? undefined : urls.link(href)) ?? [];
+  });
+
+  return {
+    async content({ withImages }) {
+      const watched = withImages ? images : [];
+      const loaded = await files.assets(watched);
+      const hashes = watched.map((src) =>
+        src.startsWith('data:') ? sha256(src) : (loaded.get(src)?.hash ?? null),
+      );
+      return { url, title: titleOf(page), text, lines: linesOf(page, root), links, images: hashes };
+    },
+    async capture() {
+      const base = baseUrlOf(page, url);
+      const sheets = await readStyleSheets(page, base, files.sheet);
+      const { rules, classes } = await cascadeOf({ page, base, elements, sheets, signal });
+      const style = cssText(rules, { pageRules: sheets.rules, text });
+      const loaded = await files.assets([...images, ...style.urls]);
+      const outer = [...page.named('body'), 0];
+      return {
+        capture: {
+          html: sanitiseRegion(markupOf(root, { page, urls, classes }), (src) => src),
+          css: style.css,
+          lang: languageOf(page, outer[0]),
+          dir: outer.map((at) => page.attribute(at, 'dir')).find(Boolean),
+          quirks: page.quirks,
+          files: [...loaded].map(([address, { hash }]) => ({ url: address, hash })),
+          userAgent: spec.userAgent,
+          window: spec.window,
+          rect: spec.rect,
+        },
+        assets: [...loaded.values()],
+      };
+    },
+  };
+}
