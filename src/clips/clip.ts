@@ -41,8 +41,12 @@ export interface Clip extends ClipOptions {
   /** Absent when every pattern has a wildcard. Such a clip applies to traffic, and has no history. */
   readonly url: string | undefined;
   readonly createdAt: number;
+  /** The secret in the address of its feed. */
+  readonly feedToken: string;
   readonly health: ClipRow['health'];
   readonly healthSince: number;
+  /** Since when refreshes have missed the region. */
+  readonly lostAt: number | undefined;
   /** Why the last refresh failed, if it did. */
   readonly error: string | undefined;
   readonly checkedAt: number | undefined;
@@ -81,8 +85,10 @@ export function toClip(row: ClipRow): Clip {
     rule: toRule(spec, { id: ruleIdOf(row.id), source: `clip "${row.name}"`, owner: row.user_id }),
     url: pageUrlOf(spec),
     createdAt: row.created_at,
+    feedToken: row.feed_token,
     health: row.health,
     healthSince: row.health_since,
+    lostAt: row.lost_at ?? undefined,
     error: row.error ?? undefined,
     checkedAt: row.checked_at ?? undefined,
     changedAt: row.changed_at ?? undefined,

@@ -1,34 +1,32 @@
 /** Everything that a user can do with their clips. Each call is scoped by the user's id. */
-import { toSubpageError } from '../base/errors.js';
 import type { Log } from '../base/log.js';
 import type { Settings } from '../base/settings/schema.js';
-import { sha256 } from '../base/tokens.js';
 import type { Browser } from '../browser/browser.js';
+import type { Task } from '../jobs/task.js';
 import type { Pipeline } from '../pipeline/pipeline.js';
 import type { PageSource } from '../pipeline/visit.js';
 import type { RuleSpec } from '../rules/rule.js';
 import { createArchiveStore } from '../store/clip-archive.js';
+import { createFeedStore } from '../store/clip-feeds.js';
+import { createWebhookStore } from '../store/clip-webhooks.js';
 import { createClipStore } from '../store/clips.js';
 import type { Store } from '../store/store.js';
 import type { Upstream } from '../upstream/upstream.js';
+import { retentionTask } from './archive/allowance.js';
+import { createFeeds, type Feeds } from './archive/feeds.js';
+import { createHistory, type History } from './archive/history.js';
+import { pageToday } from './archive/look.js';
+import { createRefresher, type Outcome, type RefreshOptions } from './archive/refresh.js';
+import { refreshTask } from './archive/refresh-task.js';
+import { webhookTask } from './archive/webhook-task.js';
 import { type Clip, ruleIdOf } from './clip.js';
-import { type ClipDraft, createLibrary, type Library } from './library.js';
+import { type ClipDraft, createLibrary, found, type Library } from './library.js';
+import { createLiveReader, type LiveReader } from './live.js';
 import { createLookup, type Lookup } from './lookup.js';
+import { exportLines } from './transfer/export.js';
+import { type ImportReport, importClips } from './transfer/import.js';
+import type { ExportFile } from './transfer/read-export.js';
 import { createUsageMeter, type UsageMeter } from './usage.js';
-
-export interface ClipReading {
-  readonly clip: Clip;
-  /** `found` is today's page. For the others, `html` is that of the last good version, or empty. */
-  readonly status: 'found' | 'lost' | 'failed';
-  /** Foreign markup with absolute URLs. Sanitise it before it is shown. */
-  readonly html: string;
-  readonly text: string;
-  readonly url: string;
-  /** When the page looked like this. */
-  readonly at: number;
-  /** A sentence, unless the status is `found`. */
-  readonly problem?: string | undefined;
-}
 
 export type ClipHealth = Pick<Clip, 'id' | 'userId' | 'name' | 'health' | 'healthSince' | 'error'> & {
   readonly host: string | undefined;
@@ -44,7 +42,19 @@ export interface Clips extends Library, Pick<Lookup, 'rulesFor'>, Pick<UsageMete
   /** Keeps the clip's name, options and history. */
   repick(userId: string, id: string, spec: RuleSpec, picked?: Picked): Promise<Clip>;
   /** Reads the clip from its site, marks it as read, and counts the bytes saved. */
-  read(userId: string, id: string, options?: { signal?: AbortSignal; fresh?: boolean }): Promise<ClipReading>;
+  read: LiveReader;
+  /** Adds a version if the region has changed. A failure is an outcome, and is not thrown. */
+  refresh(userId: string, id: string, options?: RefreshOptions): Promise<Outcome>;
+  /** Makes the calls that a clip owes now, for a process that runs no jobs. */
+  callWebhook(id: string): Promise<void>;
+  /** The clip's whole page as it is now, self-contained, to set beside a lost region. */
+  pageToday(clip: Clip): Promise<string>;
+  readonly history: History;
+  readonly feeds: Feeds;
+  export(clips: readonly Clip[]): AsyncGenerator<string>;
+  import(userId: string, file: ExportFile): Promise<ImportReport>;
+  /** The scheduled work, for `startJobs`. */
+  readonly tasks: readonly Task[];
   healthOfAll(): Promise<ClipHealth[]>;
   close(): Promise<void>;
 }
@@ -58,44 +68,61 @@ export interface ClipsOptions {
   readonly browser: Browser;
 }
 
-export function createClips({ store, settings, log, pipeline }: ClipsOptions): Clips {
+export function createClips(options: ClipsOptions): Clips {
+  const { store, log, pipeline, upstream } = options;
+  const settings = options.settings.archive;
   const rows = createClipStore(store);
   const archive = createArchiveStore(store);
   const lookup = createLookup({ rows, log });
   const meter = createUsageMeter({ rows, log });
-  const library = createLibrary({ rows, archive, settings: settings.archive, onEdit: lookup.forget });
+  const library = createLibrary({ rows, archive, settings, onEdit: lookup.forget });
+  const history = createHistory({ rows, archive });
+  const webhooks = webhookTask({ calls: createWebhookStore(store), upstream, log });
+  const portalUrl = options.settings.portal.publicUrl;
+  const refreshRow = createRefresher({ ...options, settings, rows, archive, portalUrl });
+
+  const refresh: Clips['refresh'] = async (userId, id, refreshOptions) => {
+    const attempt = async (): Promise<Outcome> =>
+      refreshRow(found(await rows.get(userId, id)), refreshOptions);
+    // The refresh that was first may have fetched the page before this one was asked for.
+    const outcome = await attempt();
+    return outcome.status === 'overtaken' ? attempt() : outcome;
+  };
+
+  async function storeWhatWasSeen({ userId, id, url }: Clip, picked: Picked | undefined): Promise<Clip> {
+    if (url !== undefined) await rows.markRead(userId, id, (await refresh(userId, id, picked)).version);
+    return library.get(userId, id);
+  }
 
   return {
     ...library,
     rulesFor: lookup.rulesFor,
     served: meter.served,
     close: meter.flush,
-    async add(userId, draft) {
+    history,
+    feeds: createFeeds({ tokens: createFeedStore(store), archive, library, history }),
+    tasks: [
+      webhooks,
+      refreshTask({ rows, refresh: refreshRow, hostDelay: settings.hostDelay }),
+      retentionTask(archive, settings),
+    ],
+    read: createLiveReader({ rows, library, history, pipeline }),
+    refresh,
+    pageToday: (clip) => pageToday(clip, { ...options, settings }),
+    callWebhook: (id) => webhooks.run(id, new AbortController().signal),
+    async add(userId, draft, picked) {
       await library.addAll(userId, [draft]);
-      return library.named(userId, draft.spec.name);
+      return storeWhatWasSeen(await library.named(userId, draft.spec.name), picked);
     },
-    repick: (userId, id, spec) => library.update(userId, id, { spec }),
+    repick: async (userId, id, spec, picked) =>
+      storeWhatWasSeen(await library.update(userId, id, { spec }), picked),
     async remove(userId, id) {
       await library.remove(userId, id);
       await pipeline.forget(ruleIdOf(id));
     },
-    async read(userId, id, options) {
-      const clip = await library.get(userId, id);
-      const empty = { html: '', text: '', url: clip.url ?? '', at: Date.now() };
-      try {
-        const { status, html, text, url, health, bytesIn } = await pipeline.read(clip.rule, options);
-        const usage = { bytesIn, bytesOut: Buffer.byteLength(html), readHash: sha256(text) };
-        await rows.addUsage(
-          id,
-          status === 'found' ? { ...usage, health } : { bytesIn: 0, bytesOut: 0, health },
-        );
-        const reading = { ...empty, clip: await library.get(userId, id), html, text, url };
-        if (status === 'found') return { ...reading, status };
-        return { ...reading, status: 'lost', problem: "The region is not on today's page." };
-      } catch (error) {
-        return { ...empty, clip, status: 'failed', problem: toSubpageError(error).message };
-      }
-    },
+    export: (clips) => exportLines(clips, { history, pipeline }),
+    import: (userId, file) =>
+      importClips(userId, file, { archive, pipeline, settings }).finally(() => lookup.forget(userId)),
     async healthOfAll() {
       return (await rows.healthOfAll()).map(({ id, name, health, ...row }) => ({
         id,

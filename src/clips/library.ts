@@ -47,7 +47,7 @@ function checked<Value>(schema: z.ZodType<Value>, value: unknown): Value {
   throw new SubpageError('bad-input', `The clip cannot be saved. ${problems.join('; ')}.`);
 }
 
-function found(row: ClipRow | undefined, name?: string): ClipRow {
+export function found(row: ClipRow | undefined, name?: string): ClipRow {
   if (row) return row;
   throw new SubpageError('not-found', name ? `There is no clip named "${name}".` : 'There is no such clip.');
 }

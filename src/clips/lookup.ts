@@ -1,5 +1,6 @@
 /** A user's clips as rules. Asked on every request, so it is cached, and checked against the store each second. */
 import { LRUCache } from 'lru-cache';
+import { messageOf } from '../base/errors.js';
 import type { Log } from '../base/log.js';
 import { createRuleIndex, type RuleIndex } from '../rules/rule-index.js';
 import type { ClipStore } from '../store/clips.js';
@@ -35,7 +36,7 @@ export function createLookup({ rows, log }: { rows: ClipStore; log: Log }): Look
       return index;
     } catch (error) {
       // While the database is away, traffic goes on with the clips last seen, and with the rule files.
-      log.warn({ err: error }, 'clips could not be loaded');
+      log.warn({ error: messageOf(error) }, 'clips could not be loaded');
       return known?.index ?? createRuleIndex([]);
     }
   }

@@ -1,4 +1,5 @@
 /** Adds up what each clip served, and writes it once a second rather than on every request. */
+import { messageOf } from '../base/errors.js';
 import type { Log } from '../base/log.js';
 import type { Rule } from '../rules/rule.js';
 import type { ClipStore, Usage } from '../store/clips.js';
@@ -24,7 +25,7 @@ export function createUsageMeter({ rows, log }: { rows: ClipStore; log: Log }): 
     try {
       for (const [id, usage] of batch) await rows.addUsage(id, usage);
     } catch (error) {
-      log.warn({ err: error }, 'the bytes that clips saved could not be stored');
+      log.warn({ error: messageOf(error) }, 'the bytes that clips saved could not be stored');
     }
   }
 

@@ -2,6 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import { Logger, runMigrations, runTaskList, type TaskList, type WorkerPool } from 'graphile-worker';
 import pg from 'pg';
+import { messageOf } from '../base/errors.js';
 import { jobQueueOn } from '../store/job-queue.js';
 import { pause } from './pause.js';
 import { POLL_MS, type RunnerOptions, runJob } from './task.js';
@@ -60,7 +61,7 @@ export async function runOnPostgres(options: Options, stop: AbortSignal): Promis
         paused = false;
       });
     } catch (error) {
-      if (!paused) options.log.warn({ err: error }, 'jobs paused until the database is back');
+      if (!paused) options.log.warn({ error: messageOf(error) }, 'jobs paused until the database is back');
       paused = true;
       await pause(RECONNECT_MS, stop);
     }

@@ -19,22 +19,12 @@ export interface Asset {
   readonly bytes: Buffer;
 }
 
-/** What the matcher has learned for a rule. */
-export interface LearnedRow {
-  scope: string;
-  revision: string;
-  memory: string | null;
-  health: string;
-  health_since: number;
-}
-
 export interface ArchiveTables {
   clips: ClipRow;
   clip_versions: VersionRow;
   clip_assets: { user_id: string; hash: string; type: string; size: number; bytes: Buffer };
   clip_version_assets: { clip_id: string; version: number; hash: string };
   clip_webhooks: WebhookRow;
-  rule_states: LearnedRow & { rule_id: string };
 }
 
 export interface Retention {
@@ -49,10 +39,8 @@ export interface Retention {
 export interface ArchiveWriter {
   readonly clips: ClipEditor;
   addAsset(asset: Asset): Promise<void>;
-  hasAsset(hash: string): Promise<boolean>;
   addVersion(row: VersionRow, assetHashes: readonly string[]): Promise<void>;
   addWebhook(row: WebhookRow): Promise<void>;
-  addLearned(ruleId: string, row: LearnedRow): Promise<void>;
   prune(clipId: string, retention: Retention): Promise<void>;
   removeClip(id: string): Promise<void>;
   removeUnusedAssets(): Promise<void>;
@@ -93,10 +81,6 @@ export function archiveWriter(db: Kysely<ArchiveTables>, userId: string): Archiv
         .onConflict((conflict) => conflict.doNothing())
         .execute();
     },
-    async hasAsset(hash) {
-      const asset = db.selectFrom('clip_assets').where('user_id', '=', userId).where('hash', '=', hash);
-      return (await asset.select('hash').executeTakeFirst()) !== undefined;
-    },
     async addVersion(row, assetHashes) {
       await db.insertInto('clip_versions').values(row).execute();
       const uses = [...new Set(assetHashes)].map((hash) => ({
@@ -108,13 +92,6 @@ export function archiveWriter(db: Kysely<ArchiveTables>, userId: string): Archiv
     },
     async addWebhook(row) {
       await db.insertInto('clip_webhooks').values(row).execute();
-    },
-    async addLearned(ruleId, row) {
-      await db
-        .insertInto('rule_states')
-        .values({ ...row, rule_id: ruleId })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
     },
     async prune(clipId, { upTo, before, newest }) {
       const { numDeletedRows } = await db

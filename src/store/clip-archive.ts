@@ -5,7 +5,6 @@ import {
   type Asset,
   archiveWriter,
   bytesUsed,
-  type LearnedRow,
   type VersionRow,
 } from './clip-archive-writer.js';
 import { asOwner } from './clip-owners.js';
@@ -40,7 +39,6 @@ export interface ArchiveStore {
   search(userId: string, foldedTerms: readonly string[], limit: number): Promise<SearchRow[]>;
   /** Clips that hold a version from before `time`, other than their newest. */
   withVersionsBefore(time: number, limit: number): Promise<ClipRow[]>;
-  learned(ruleId: string): Promise<LearnedRow[]>;
   bytesUsed(userId: string): Promise<number>;
 }
 
@@ -96,13 +94,6 @@ export function createArchiveStore(store: Store): ArchiveStore {
           ),
         )
         .limit(limit)
-        .execute(),
-    learned: (ruleId) =>
-      db
-        .selectFrom('rule_states')
-        .select(['scope', 'revision', 'memory', 'health', 'health_since'])
-        .where('rule_id', '=', ruleId)
-        .orderBy('scope')
         .execute(),
     bytesUsed: (userId) => bytesUsed(db, userId),
   };

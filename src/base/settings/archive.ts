@@ -8,7 +8,7 @@ export const archive = z.strictObject({
   shortestInterval: duration.prefault('1s').describe('The shortest interval that a user may choose.'),
   refreshTime: duration.prefault('1m').describe('Time for one refresh, with its images and screenshot.'),
   hostDelay: duration.prefault('250ms').describe('The pause between scheduled refreshes on one host.'),
-  concurrency: z.int().positive().default(8).describe('Jobs that each process runs at once.'),
+  concurrency: z.int().positive().default(16).describe('Jobs that each process runs at once.'),
   runJobs: z.boolean().default(true).describe('Run jobs in `serve`. Turn it off to leave them to `worker`.'),
   captureBytes: size.prefault('24MB').describe('The most images and fonts that one version stores.'),
   keepVersions: z.int().positive().optional().describe('Versions kept of each clip. By default, all.'),

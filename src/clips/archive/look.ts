@@ -1,0 +1,138 @@
+/** One look at a clip's page: all that a refresh does before it writes. */
+import { messageOf, SubpageError } from '../../base/errors.js';
+import type { Log } from '../../base/log.js';
+import type { Settings } from '../../base/settings/schema.js';
+import type { Browser } from '../../browser/browser.js';
+import { geometryOf } from '../../browser/geometry.js';
+import type { Tab } from '../../browser/tab.js';
+import type { Pipeline, Reading } from '../../pipeline/pipeline.js';
+import type { PageSource } from '../../pipeline/visit.js';
+import type { Asset } from '../../store/clip-archive-writer.js';
+import type { Upstream } from '../../upstream/upstream.js';
+import type { Region } from '../capture/capture.js';
+import { createFileFetcher, toAsset } from '../capture/files.js';
+import type { Clip } from '../clip.js';
+import { hasChanged } from './compare.js';
+import type { Capture, Content } from './version.js';
+
+export type Sight =
+  | { readonly status: 'lost' }
+  | { readonly status: 'unchanged'; readonly health: Reading['health'] }
+  | {
+      readonly status: 'changed';
+      readonly health: Reading['health'];
+      readonly content: Content;
+      readonly capture: Capture;
+      readonly assets: readonly Asset[];
+    };
+
+export interface LookOptions {
+  readonly pipeline: Pipeline;
+  readonly upstream: Upstream;
+  readonly browser: Browser;
+  readonly settings: Settings['archive'];
+  readonly log: Log;
+}
+
+interface Occasion {
+  readonly clip: Clip;
+  readonly previous: Content | undefined;
+  /** The page, when the user has just picked from it. */
+  readonly source: PageSource | undefined;
+  readonly signal: AbortSignal;
+}
+
+interface Drawn {
+  readonly reading: Reading;
+  readonly screenshot?: Asset | undefined;
+}
+
+async function readTab(pipeline: Pipeline, tab: Tab, { rule }: Clip, learn: boolean): Promise<Drawn> {
+  if (tab.status !== 200) {
+    const cause = { status: tab.status };
+    throw new SubpageError('origin-invalid', `${new URL(tab.url).host} answered ${tab.status}.`, { cause });
+  }
+  const source = { bytes: Buffer.from(tab.html), contentType: 'text/html; charset=utf-8', url: tab.url };
+  const drawnRule = { ...rule, charset: undefined };
+  const geometry = geometryOf(pipeline.parse(source), tab.layout);
+  const reading = await pipeline.read(drawnRule, {
+    source,
+    learn,
+    near: rule.rect && geometry.nearest(rule.rect),
+  });
+  const box = reading.status === 'found' ? geometry.boxOf(reading.ranges) : undefined;
+  const picture = box && (await tab.screenshot(box).catch(() => undefined));
+  return { reading, screenshot: picture && toAsset('image/png', picture) };
+}
+
+async function regionOf(
+  reading: Reading,
+  { clip: { rule, spec }, signal }: Pick<Occasion, 'clip' | 'signal'>,
+  { pipeline, upstream, settings }: LookOptions,
+): Promise<Region> {
+  const { openRegion } = await import('../capture/capture.js');
+  const files = createFileFetcher({
+    upstream,
+    pageUrl: reading.url,
+    userAgent: spec.userAgent,
+    mostBytes: settings.captureBytes,
+    patience: settings.refreshTime / 8,
+    signal,
+  });
+  const page = pipeline.parse(reading.source, spec.render ? undefined : rule);
+  return openRegion({ page, found: reading, spec, files, signal });
+}
+
+/** The clip's whole page as it is now, as one self-contained HTML file. Nothing is stored. */
+export async function pageToday(clip: Clip, options: LookOptions): Promise<string> {
+  const signal = AbortSignal.timeout(options.settings.refreshTime);
+  const reading = await options.pipeline.read({ ...clip.rule, regions: [] }, { learn: false, signal });
+  const { capture, assets } = await (await regionOf(reading, { clip, signal }, options)).capture();
+  const { documentOf } = await import('./document.js');
+  return documentOf({ title: reading.title, url: reading.url, at: Date.now(), capture, assets });
+}
+
+export async function look(occasion: Occasion, options: LookOptions): Promise<Sight> {
+  const { clip, previous, source, signal } = occasion;
+  const { pipeline, browser, log } = options;
+  const { rule, spec } = clip;
+  const { window, userAgent } = spec;
+  const draw = (learn: boolean): Promise<Drawn> =>
+    browser.visit(clip.url ?? '', { window, userAgent, signal }, (tab) =>
+      readTab(pipeline, tab, clip, learn),
+    );
+
+  /** For a clip that is read without Chromium. Its version is worth keeping with no picture. */
+  async function separateScreenshot(): Promise<Asset | undefined> {
+    if (!(spec.render || spec.rect) || !browser.available) return undefined;
+    try {
+      return (await draw(false)).screenshot;
+    } catch (error) {
+      log.warn({ clip: clip.id, error: messageOf(error) }, 'no screenshot could be taken');
+      return undefined;
+    }
+  }
+
+  const isDrawn = spec.render === true && source === undefined;
+  const seen: Drawn = isDrawn
+    ? await draw(true)
+    : { reading: await pipeline.read(rule, { source, fresh: true, signal }) };
+  const { reading } = seen;
+  if (reading.status !== 'found') return { status: 'lost' };
+
+  const region = await regionOf(reading, { clip, signal }, options);
+  const { health } = reading;
+  if (previous && !hasChanged(previous, await region.content({ withImages: clip.watchImages }), clip)) {
+    return { status: 'unchanged', health };
+  }
+  const content = await region.content({ withImages: true });
+  const { capture, assets } = await region.capture();
+  const screenshot = isDrawn ? seen.screenshot : await separateScreenshot();
+  return {
+    status: 'changed',
+    health,
+    content,
+    capture: { ...capture, screenshot: screenshot?.hash },
+    assets: screenshot ? [...assets, screenshot] : assets,
+  };
+}

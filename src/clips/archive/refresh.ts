@@ -1,0 +1,155 @@
+/**
+ * A refresh looks first, and then writes all that follows from it in one transaction: the version, its files,
+ * the clip's state, its next due time and its webhook calls. It writes nothing if another was first.
+ */
+import { SubpageError, toSubpageError } from '../../base/errors.js';
+import { formatDuration } from '../../base/quantities.js';
+import { sha256 } from '../../base/tokens.js';
+import type { PageSource } from '../../pipeline/visit.js';
+import type { ArchiveStore } from '../../store/clip-archive.js';
+import type { ArchiveWriter } from '../../store/clip-archive-writer.js';
+import type { ClipRow, ClipStore } from '../../store/clips.js';
+import { optionsOf, toClip } from '../clip.js';
+import { applyRetention, enforceQuota } from './allowance.js';
+import { type LookOptions, look, type Sight } from './look.js';
+import { askedToWaitUntil, nextDelay } from './timing.js';
+import { assetHashesOf, type Content, toVersionRow } from './version.js';
+import { webhookCalls } from './webhook-calls.js';
+
+export interface Outcome {
+  /** `overtaken`: the clip was refreshed, picked again or removed in the meantime. */
+  readonly status: 'changed' | 'unchanged' | 'lost' | 'failed' | 'overtaken';
+  /** The newest version, after the refresh; 0 if there is none. */
+  readonly version: number;
+  readonly error?: SubpageError | undefined;
+}
+
+export interface RefreshOptions {
+  readonly source?: PageSource | undefined;
+  /** Cuts the refresh short, and leaves no trace of it. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export type Refresher = (row: ClipRow, options?: RefreshOptions) => Promise<Outcome>;
+
+interface Options extends LookOptions {
+  readonly rows: ClipStore;
+  readonly archive: ArchiveStore;
+  readonly portalUrl: string | undefined;
+}
+
+function afterCheck(row: ClipRow, failures: number): Partial<ClipRow> {
+  const [now, { every }] = [Date.now(), optionsOf(row)];
+  return {
+    turn: row.turn + 1,
+    checked_at: now,
+    failures,
+    due_at: every > 0 ? now + nextDelay(every, failures) : null,
+  };
+}
+
+export function createRefresher(options: Options): Refresher {
+  const { rows, archive, settings, log } = options;
+
+  async function addVersion(writer: ArchiveWriter, row: ClipRow, sight: Sight): Promise<Partial<ClipRow>> {
+    if (sight.status !== 'changed') return {};
+    const { content, capture, assets } = sight;
+    const [version, at] = [row.latest_version + 1, Date.now()];
+    for (const asset of assets) await writer.addAsset(asset);
+    await writer.addVersion(toVersionRow(row.id, { version, at, content, capture }), assetHashesOf(capture));
+    await applyRetention(writer, { id: row.id, newest: version }, settings);
+    await enforceQuota(writer, settings);
+    const wasSeen = version === 1 || row.read_hash === sha256(content.text);
+    return {
+      latest_version: version,
+      changed_at: at,
+      read_hash: null,
+      ...(wasSeen && { read_version: version }),
+    };
+  }
+
+  async function record(
+    writer: ArchiveWriter,
+    row: ClipRow,
+    sight: Sight,
+    previous?: Content,
+  ): Promise<Outcome> {
+    const health = sight.status === 'lost' ? 'lost' : sight.health;
+    const changes: Partial<ClipRow> = {
+      ...afterCheck(row, 0),
+      ...(await addVersion(writer, row, sight)),
+      ...(health !== row.health && { health, health_since: Date.now() }),
+      lost_at: sight.status === 'lost' ? (row.lost_at ?? Date.now()) : null,
+      error: null,
+    };
+    await writer.clips.update(row.id, changes);
+    const content = sight.status === 'changed' ? sight.content : undefined;
+    const after = { ...row, ...changes };
+    const calls = webhookCalls({ before: row, after, previous, content, portalUrl: options.portalUrl });
+    for (const call of calls) await writer.addWebhook(call);
+    return { status: sight.status, version: after.latest_version };
+  }
+
+  function unlessOvertaken(
+    row: ClipRow,
+    work: (writer: ArchiveWriter, current: ClipRow) => Promise<Outcome>,
+  ): Promise<Outcome> {
+    return archive.write({ userId: row.user_id }, async (writer) => {
+      const current = await writer.clips.get(row.id);
+      if (current?.turn === row.turn) return work(writer, current);
+      return { status: 'overtaken', version: current?.latest_version ?? 0 };
+    });
+  }
+
+  async function recordFailure(row: ClipRow, error: SubpageError): Promise<Outcome> {
+    const outcome = await unlessOvertaken(row, async (writer, current) => {
+      await writer.clips.update(row.id, {
+        ...afterCheck(current, current.failures + 1),
+        error: error.message,
+      });
+      return { status: 'failed', version: current.latest_version, error };
+    });
+    const until = askedToWaitUntil(error, Date.now());
+    if (until !== undefined && row.host !== null) await rows.postpone(row.host, until);
+    return outcome;
+  }
+
+  async function attempt(row: ClipRow, { source, signal: stop }: RefreshOptions): Promise<Outcome> {
+    const latest = await archive.contents(row.id, { upTo: row.latest_version, limit: 1 });
+    const previous: Content | undefined = latest[0] && JSON.parse(latest[0].content);
+    const cut = new AbortController();
+    const late = `The refresh took more than ${formatDuration(settings.refreshTime)} (archive.refreshTime).`;
+    const timer = setTimeout(() => cut.abort(new SubpageError('origin-timeout', late)), settings.refreshTime);
+    const onStop = (): void => cut.abort(stop?.reason);
+    stop?.addEventListener('abort', onStop);
+    try {
+      stop?.throwIfAborted();
+      const sight = await look({ clip: toClip(row), previous, source, signal: cut.signal }, options);
+      stop?.throwIfAborted();
+      return await unlessOvertaken(row, (writer, current) => record(writer, current, sight, previous));
+    } catch (error) {
+      stop?.throwIfAborted();
+      const failure = toSubpageError(cut.signal.aborted ? cut.signal.reason : error);
+      if (failure.kind === 'internal') log.error({ clip: row.id, err: error }, 'refresh failed unexpectedly');
+      return await recordFailure(row, failure);
+    } finally {
+      clearTimeout(timer);
+      stop?.removeEventListener('abort', onStop);
+    }
+  }
+
+  return async (row, refreshOptions = {}) => {
+    if (row.host === null) {
+      throw new SubpageError(
+        'invalid',
+        `"${row.name}" matches many pages. Give its rule a url to keep a history.`,
+      );
+    }
+    const start = performance.now();
+    const outcome = await attempt(row, refreshOptions);
+    const { status, version, error } = outcome;
+    const ms = Math.round(performance.now() - start);
+    log.info({ clip: row.id, host: row.host, outcome: status, version, error: error?.kind, ms }, 'refresh');
+    return outcome;
+  };
+}

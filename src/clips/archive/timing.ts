@@ -1,0 +1,26 @@
+/** When a clip is next refreshed. */
+import { SubpageError } from '../../base/errors.js';
+
+const JITTER = 0.1;
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+
+/**
+ * After a success, the interval. After failures, a wait that doubles: a rarely refreshed clip is tried again
+ * within minutes, and a frequent one leaves an ailing site in peace. Jitter spreads clips saved together.
+ */
+export function nextDelay(every: number, failures: number, random: number = Math.random()): number {
+  const longest = Math.max(every, Math.min(every * 32, 6 * HOUR));
+  const delay = failures === 0 ? every : Math.min(Math.min(every, 5 * MINUTE) * 2 ** failures, longest);
+  return Math.round(delay * (1 + JITTER * (2 * random - 1)));
+}
+
+/** The time before which a site that answered 429 or 503 asked not to be visited, up to a day. */
+export function askedToWaitUntil(error: unknown, now: number): number | undefined {
+  const cause = error instanceof SubpageError ? error.cause : undefined;
+  const { status, headers } = (cause ?? {}) as { status?: number; headers?: Record<string, unknown> };
+  if (status !== 429 && status !== 503) return undefined;
+  const value = String(headers?.['retry-after']).trim();
+  const until = /^\d+$/.test(value) ? now + Number(value) * 1000 : Date.parse(value);
+  return until > now ? Math.min(until, now + 24 * HOUR) : undefined;
+}
