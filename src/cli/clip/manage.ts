@@ -1,0 +1,219 @@
+/** `clip add`, `set`, `list`, `refresh` and `remove`. */
+import type { Command } from 'commander';
+import { SubpageError } from '../../base/errors.js';
+import { formatDuration } from '../../base/quantities.js';
+import type { Outcome } from '../../clips/archive/refresh.js';
+import type { Clip, ClipOptions } from '../../clips/clip.js';
+import { formatOption, parseDurationFlag } from '../options.js';
+import {
+  asOwner,
+  isoTime,
+  type Owner,
+  type OwnerFlags,
+  printJson,
+  printTable,
+  printText,
+  subcommand,
+} from './owner.js';
+
+type OptionFlags = OwnerFlags &
+  Partial<Pick<ClipOptions, 'every' | 'ignoreOrder' | 'watchImages' | 'watchLinks'>> & {
+    readonly ignore?: string[] | false;
+    readonly webhook?: string | false;
+  };
+
+function withClipOptions(command: Command): Command {
+  return command
+    .option('--every <duration>', 'how often to refresh, such as 30m or 1d; 0 for never', parseDurationFlag)
+    .option('--ignore-order', 'the same lines in another order are no change')
+    .option(
+      '--ignore <pattern>',
+      'a regular expression for text that does not count; may be repeated',
+      (pattern, earlier?: string[]) => [...(earlier || []), pattern],
+    )
+    .option('--watch-images', 'a different image is a change (the default)')
+    .option('--no-watch-images', 'a different image is no change')
+    .option('--watch-links', 'a link that leads somewhere else is a change')
+    .option('--webhook <url>', 'called when the clip changes, is lost or recovers');
+}
+
+function chosen({
+  every,
+  ignoreOrder,
+  watchImages,
+  watchLinks,
+  ignore,
+  webhook,
+}: OptionFlags): Partial<ClipOptions> {
+  const ignorePatterns = ignore === false ? [] : ignore;
+  return {
+    every,
+    ignoreOrder,
+    watchImages,
+    watchLinks,
+    ignorePatterns,
+    webhook: webhook === false ? null : webhook,
+  };
+}
+
+function summary(clip: Clip): Record<string, unknown> {
+  const { id, name, every, health, unread, ignoreOrder, ignorePatterns, watchImages, watchLinks, webhook } =
+    clip;
+  return {
+    ...{
+      id,
+      name,
+      url: clip.url ?? null,
+      health,
+      error: clip.error ?? null,
+      version: clip.latestVersion,
+      unread,
+    },
+    ...{ checkedAt: isoTime(clip.checkedAt), changedAt: isoTime(clip.changedAt), dueAt: isoTime(clip.dueAt) },
+    ...{
+      every,
+      render: clip.spec.render === true,
+      ignoreOrder,
+      ignorePatterns,
+      watchImages,
+      watchLinks,
+      webhook,
+    },
+  };
+}
+
+function sentence({ status, version, error }: Outcome): string {
+  if (status === 'changed') return `stored version ${version}`;
+  if (status === 'lost') return 'the region was not found on its page';
+  return error?.message ?? `no change since version ${version}`;
+}
+
+function report({ name }: Clip, outcome: Outcome, { format }: OwnerFlags): void {
+  const { status, version, error } = outcome;
+  if (format === 'json') printJson({ name, status, version, error: error?.message });
+  else if (error || status === 'lost') console.error(`${name}: ${sentence(outcome)}`);
+  else printText(`${name}: ${sentence(outcome)}`);
+}
+
+async function add(file: string, flags: OptionFlags & { render?: boolean }, owner: Owner): Promise<void> {
+  const { userId, clips, services } = owner;
+  const { limits } = services.settings;
+  const [{ readInput }, { parseRuleFile }, { problemsError }] = await Promise.all([
+    import('../sources.js'),
+    import('../../rules/rule-file.js'),
+    import('../../base/yaml-file.js'),
+  ]);
+  const { rules, problems } = parseRuleFile({
+    path: file,
+    bytes: await readInput(file, limits, 'ruleFileBytes'),
+    limits,
+  });
+  if (problems.length > 0) throw problemsError(problems);
+  if (rules.length === 0) throw new SubpageError('bad-input', `${file} holds no rule.`);
+  const drafts = rules.map(({ id: _id, revision: _revision, source: _source, owner: _owner, ...spec }) => ({
+    spec: flags.render ? { ...spec, render: true } : spec,
+    ...chosen(flags),
+  }));
+  for (const clip of await clips.addAll(userId, drafts)) {
+    const outcome = clip.url === undefined ? undefined : await clips.refresh(userId, clip.id);
+    if (outcome?.error?.kind === 'forbidden') {
+      await clips.remove(userId, clip.id);
+      console.error(`${clip.name} was not added. ${outcome.error.message}`);
+      process.exitCode = 2;
+      continue;
+    }
+    if (outcome?.status === 'lost') process.exitCode ??= 1;
+    if (outcome?.version === 0) console.error(`${clip.name} has no version yet: ${sentence(outcome)}`);
+    if (!outcome) console.error(`${clip.name} matches many pages. Give its rule a url to keep a history.`);
+    if (flags.format === 'json') printJson(summary(await clips.get(userId, clip.id)));
+    else printText(`Added ${clip.name}.`);
+  }
+}
+
+async function list(flags: OwnerFlags, { userId, clips }: Owner): Promise<void> {
+  const all = await clips.list(userId);
+  if (flags.format === 'json') return printJson(all.map(summary));
+  if (all.length === 0) return console.error(`${flags.user} has no clips.`);
+  const rows = all.map((clip) => [
+    clip.name,
+    clip.error ? 'failing' : clip.health,
+    `${clip.latestVersion}${clip.unread ? ' (unread)' : ''}`,
+    clip.every > 0 ? formatDuration(clip.every) : 'never',
+    clip.url ?? clip.spec.match.join(' '),
+  ]);
+  printTable([['NAME', 'HEALTH', 'VERSION', 'EVERY', 'URL'], ...rows]);
+}
+
+async function refresh(name: string | undefined, flags: OwnerFlags, { userId, clips }: Owner): Promise<void> {
+  const wanted =
+    name === undefined
+      ? (await clips.list(userId)).filter(({ url }) => url)
+      : [await clips.named(userId, name)];
+  for (const clip of wanted) {
+    const outcome = await clips.refresh(userId, clip.id);
+    report(clip, outcome, flags);
+    if (outcome.error?.kind === 'forbidden') process.exitCode = 2;
+    if (outcome.error || outcome.status === 'lost') process.exitCode ??= 1;
+    await clips.callWebhook(clip.id);
+  }
+}
+
+export function registerManagement(parent: Command): void {
+  withClipOptions(
+    subcommand(
+      parent,
+      'add <rule-file>',
+      'save each rule of a file as a clip, with its first version',
+      'add markets.yaml --user ada --every 1h',
+    ),
+  )
+    .option('--render', 'load the page in Chromium, for a region that scripts draw')
+    .addOption(formatOption(['text', 'json']))
+    .action((file: string, flags: OptionFlags) => asOwner(flags, (owner) => add(file, flags, owner)));
+
+  withClipOptions(
+    subcommand(
+      parent,
+      'set <name>',
+      "change a clip's name or options",
+      `set markets --user ada --ignore 'Updated \\d+:\\d+'`,
+    ),
+  )
+    .option('--name <name>', 'a new name')
+    .option('--no-ignore-order', 'the order of lines counts')
+    .option('--no-ignore', 'drop the ignore patterns')
+    .option('--no-watch-links', 'where links lead does not count')
+    .option('--no-webhook', 'drop the webhook')
+    .action((name: string, flags: OptionFlags & { name?: string }) =>
+      asOwner(flags, async ({ userId, clips }) => {
+        const { id } = await clips.named(userId, name);
+        printText(
+          `Changed ${(await clips.update(userId, id, { name: flags.name, ...chosen(flags) })).name}.`,
+        );
+      }),
+    );
+
+  subcommand(parent, 'list', 'list the clips, with their health', 'list --user ada')
+    .addOption(formatOption(['text', 'json']))
+    .action((flags: OwnerFlags) => asOwner(flags, (owner) => list(flags, owner)));
+
+  subcommand(
+    parent,
+    'refresh [name]',
+    'look for a change now, in one clip or in all',
+    'refresh markets --user ada',
+  )
+    .addOption(formatOption(['text', 'json']))
+    .action((name: string | undefined, flags: OwnerFlags) =>
+      asOwner(flags, (owner) => refresh(name, flags, owner)),
+    );
+
+  subcommand(parent, 'remove <name>', 'delete a clip and its history', 'remove markets --user ada').action(
+    (name: string, flags: OwnerFlags) =>
+      asOwner(flags, async ({ userId, clips }) => {
+        const clip = await clips.named(userId, name);
+        await clips.remove(userId, clip.id);
+        printText(`Removed ${clip.name}.`);
+      }),
+  );
+}
