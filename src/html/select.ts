@@ -1,41 +1,45 @@
 import { compile, type Options } from 'css-select';
 import { messageOf, SubpageError } from '../base/errors.js';
+import { positionPseudos } from './positions.js';
 import { childrenOf, rangeOf, type TagList } from './tag-list.js';
 import { textOf } from './text-buffer.js';
 
-/** css-select takes a falsy node for no node, so a node is its tag-list index plus one. */
-type Adapter = NonNullable<Options<number, number>['adapter']>;
+/** css-select keeps nodes in weak maps, so an index needs an object of its own. */
+interface Node {
+  readonly index: number;
+  children?: Node[];
+}
 
-function adapterFor(page: TagList): Adapter {
-  const families = new Map<number, number[]>();
-  function getChildren(node: number): number[] {
-    const children = families.get(node) ?? childrenOf(page, node - 1).map((child) => child + 1);
-    families.set(node, children);
-    return children;
+type Adapter = NonNullable<Options<Node, Node>['adapter']>;
+
+function adapterFor(page: TagList, nodeAt: (index: number) => Node): Adapter {
+  function getChildren(node: Node): Node[] {
+    node.children ??= page.name(node.index) === 'template' ? [] : childrenOf(page, node.index).map(nodeAt);
+    return node.children;
   }
-  const getAttributeValue = (node: number, name: string): string | undefined =>
-    page.isForeign(node - 1)
-      ? page.attributes(node - 1).find((attribute) => attribute.name.toLowerCase() === name)?.value
-      : page.attribute(node - 1, name);
+  const getAttributeValue = ({ index }: Node, name: string): string | undefined =>
+    page.isForeign(index)
+      ? page.attributes(index).find((attribute) => attribute.name.toLowerCase() === name)?.value
+      : page.attribute(index, name);
   return {
-    isTag: (node): node is number => page.kind(node - 1) === 'open',
-    getName: (node) => (page.isForeign(node - 1) ? page.name(node - 1).toLowerCase() : page.name(node - 1)),
+    isTag: (node): node is Node => page.kind(node.index) === 'open',
+    getName: ({ index }) => (page.isForeign(index) ? page.name(index).toLowerCase() : page.name(index)),
     getAttributeValue,
     hasAttrib: (node, name) => getAttributeValue(node, name) !== undefined,
     getChildren,
-    getParent: (node) => page.parent(node - 1) + 1 || null,
-    getSiblings: (node) => (node === 1 ? [node] : getChildren(page.parent(node - 1) + 1)),
-    prevElementSibling(node) {
-      let before = node - 2;
+    getParent: ({ index }) => (index === 0 ? null : nodeAt(page.parent(index))),
+    getSiblings: (node) => (node.index === 0 ? [node] : getChildren(nodeAt(page.parent(node.index)))),
+    prevElementSibling({ index }) {
+      let before = index - 1;
       while (before >= 0 && page.kind(before) === 'text') before--;
-      return before >= 0 && page.kind(before) === 'close' ? page.start(before) + 1 : null;
+      return before >= 0 && page.kind(before) === 'close' ? nodeAt(page.start(before)) : null;
     },
-    getText: (node) => textOf(page, rangeOf(page, node - 1)),
+    getText: ({ index }) => textOf(page, rangeOf(page, index)),
     removeSubsets: (nodes) => nodes,
   };
 }
 
-function compileSelector(css: string, options: Options<number, number>): (node: number) => boolean {
+function compileSelector(css: string, options: Options<Node, Node>): (node: Node) => boolean {
   try {
     if (css.trim() === '') throw new Error('it is empty');
     if (/(?<!\\)[>+~]\s*$/.test(css)) throw new Error('it ends in a combinator');
@@ -58,8 +62,20 @@ export function checkSelector(css: string): string | undefined {
 
 /** A test of open tags. It throws when the selector is not sound. */
 export function matcherFor(page: TagList, css: string): (index: number) => boolean {
-  const matches = compileSelector(css, { adapter: adapterFor(page), quirksMode: page.quirks });
-  return (index) => matches(index + 1);
+  const nodes = new Array<Node | undefined>(page.length);
+  function nodeAt(index: number): Node {
+    const node = nodes[index] ?? { index };
+    nodes[index] = node;
+    return node;
+  }
+  const pseudos =
+    /:nth-/i.test(css) && !/\sof\s/i.test(css) && !checkSelector(css) ? positionPseudos(page) : {};
+  const matches = compileSelector(css, {
+    adapter: adapterFor(page, nodeAt),
+    quirksMode: page.quirks,
+    pseudos,
+  });
+  return (index) => matches(nodeAt(index));
 }
 
 /** The open tags that match, in order. As in a browser, what a `template` holds is not searched. */
