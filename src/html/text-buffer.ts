@@ -46,12 +46,13 @@ export function textBufferOf(page: TagList): TextBuffer {
     length += text.length + 1;
     return text;
   });
+  const text = texts.join(' ');
   const nodeAt = (offset: number): number => nodes[countBelow(offsets, offset + 1) - 1] ?? 0;
   return {
-    text: texts.join(' '),
+    text,
     nodes,
     offsets,
-    // The space before a text belongs to neither neighbour, so a range may start on it.
-    toRange: (from, to) => ({ start: nodeAt(Math.min(from + 1, to - 1)), end: nodeAt(to - 1) }),
+    // The space between two texts counts with the first, so a range must not start on it.
+    toRange: (from, to) => ({ start: nodeAt(text[from] === ' ' ? from + 1 : from), end: nodeAt(to - 1) }),
   };
 }

@@ -17,8 +17,8 @@ const UNEXPLAINED_SHARE = 0.15;
 const PROBE_LENGTHS = [32, 12, 5, 2];
 const PROBES = 24;
 const ANCHORS_FOR_EACH_PROBE = 200;
-/** The pieces that one search may look at, which bounds its time on any page. */
-const EFFORT = 150_000;
+/** The steps that one search may take, which bounds its time on any page. */
+const EFFORT = 400_000;
 
 /** Places from which to try an alignment, those of the rarest snippets of the pasted text first. */
 function anchorsOf(haystack: Haystack, { key, weight }: Pasted): Anchor[] {
@@ -66,22 +66,20 @@ export function findAligned(page: TagList, pieces: readonly Piece[], pasted: Pas
   const { length } = pasted.key;
   const weight = pasted.weight(0, length);
   const shownNodes = pieces.filter(({ presence }) => presence === 'shown').map(({ node }) => node);
-  const effort = { left: EFFORT + 2 * pieces.length };
+  const effort = { left: EFFORT + 4 * pieces.length };
+  const allowance = UNEXPLAINED_SHARE * weight;
+  const search = { pieces, pasted, allowance, effort };
   const explained = new Set<Piece>();
   const found: (Occurrence & { cost: number })[] = [];
 
   for (const { index, offset } of anchorsOf(haystackOf(pieces), pasted)) {
     const piece = pieces[index];
     if (!piece || explained.has(piece) || effort.left <= 0) continue;
-    const after = extend(
-      { pieces, pasted, step: 1, effort },
-      index + 1,
-      Math.min(length, offset + piece.key.length),
-    );
-    if (after.unexplained > UNEXPLAINED_SHARE * weight) continue;
-    const before = extend({ pieces, pasted, step: -1, effort }, index - 1, Math.min(length, length - offset));
+    const after = extend({ ...search, step: 1 }, index + 1, Math.min(length, offset + piece.key.length));
+    if (after.unexplained > allowance) continue;
+    const before = extend({ ...search, step: -1 }, index - 1, Math.min(length, length - offset));
     const unexplained = before.unexplained + after.unexplained;
-    if (unexplained > UNEXPLAINED_SHARE * weight) continue;
+    if (unexplained > allowance) continue;
     const matched = [...piecesOn(before.matched), piece, ...piecesOn(after.matched).reverse()];
     const toHide = elementsToHide(page, shownNodes, matched);
     if (toHide > 2 + matched.length + weight / 100) continue;

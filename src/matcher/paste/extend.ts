@@ -23,7 +23,9 @@ export interface Extension {
   readonly pasted: Pasted;
   /** 1 reads on towards the end of the pasted text; -1 reads back towards its start. */
   readonly step: 1 | -1;
-  /** Counts down the pieces that a whole search may still look at. */
+  /** The most that a reading may leave unexplained. */
+  readonly allowance: number;
+  /** Counts down the steps that a whole search may still take. */
   readonly effort: { left: number };
 }
 
@@ -37,7 +39,11 @@ const CONTRADICTION = 12;
  * Matches the rest of the pasted text against the pieces from `index` on, by a beam search. Any piece may be
  * passed over, as hidden; any text may stand between two pieces, as generated; the last may be cut short.
  */
-export function extend({ pieces, pasted, step, effort }: Extension, index: number, at: number): Reading {
+export function extend(
+  { pieces, pasted, step, allowance, effort }: Extension,
+  index: number,
+  at: number,
+): Reading {
   const { length } = pasted.key;
   const slice = (from: number, to: number): string =>
     step > 0 ? pasted.key.slice(from, to) : pasted.key.slice(Math.max(0, length - to), length - from);
@@ -76,11 +82,12 @@ export function extend({ pieces, pasted, step, effort }: Extension, index: numbe
   const origin: Reading = { at, cost: 0, unexplained: 0, skipping: false, matched: undefined };
   let readings = [origin];
   let best = advance(origin, length, length, undefined);
-  for (let idle = 0; readings.length > 0 && idle < LONGEST_HIDDEN_RUN && effort.left-- > 0; index += step) {
+  for (let idle = 0; readings.length > 0 && idle < LONGEST_HIDDEN_RUN && effort.left > 0; index += step) {
     const piece = pieces[index];
     if (!piece) break;
     const next = new Map<number, Reading>();
     const offer = (reading: Reading): void => {
+      if (reading.unexplained > allowance) return;
       if (reading.cost < Math.min(best.cost, next.get(reading.at)?.cost ?? best.cost))
         next.set(reading.at, reading);
     };
@@ -96,6 +103,7 @@ export function extend({ pieces, pasted, step, effort }: Extension, index: numbe
       offer({ ...reading, cost: reading.cost + toll, skipping: reading.skipping || isShown });
     }
     readings = [...next.values()].sort((a, b) => a.cost - a.at - (b.cost - b.at)).slice(0, READINGS_KEPT);
+    effort.left -= next.size;
     idle++;
   }
   return best;
