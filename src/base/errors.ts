@@ -52,6 +52,13 @@ export function toSubpageError(error: unknown): SubpageError {
   if (code === 'ENOSPC' || code === 'EDQUOT' || code === 'SQLITE_FULL' || code === '53100') {
     return new SubpageError('storage-full', 'The disk is full, so nothing was stored.', { cause: error });
   }
+  // Failures of origins never come here bare, so a lost connection is the database's.
+  if (
+    /^(57P0[123]|08\d{3}|ECONNREFUSED|SQLITE_BUSY\w*)$/.test(code ?? '') ||
+    /^Connection terminated/.test(messageOf(error))
+  ) {
+    return new SubpageError('unavailable', 'The database does not answer. Try again soon.', { cause: error });
+  }
   return new SubpageError('internal', 'Subpage failed unexpectedly. Its log has the details.', {
     cause: error,
   });

@@ -4,15 +4,19 @@
  */
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Dialect, Kysely, PostgresDialect, SqliteDialect } from 'kysely';
+import { Kysely, sql } from 'kysely';
+import { messageOf, SubpageError, toSubpageError } from '../base/errors.js';
+import { type DialectName, postgresDialect, sqliteDialect } from './dialects.js';
 import { migrate } from './migrate.js';
 
-export type DialectName = 'sqlite' | 'postgres';
+export type { DialectName };
 
 export interface Store {
   readonly dialect: DialectName;
   /** The query builder, typed with the tables that the caller declares. For `src/store` alone. */
   tables<Tables>(): Kysely<Tables>;
+  /** Rejects when the database does not answer. */
+  ping(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -20,33 +24,45 @@ export interface Store {
 export interface StoreLocation {
   readonly data?: string | undefined;
   readonly database?: string | undefined;
+  /** An SQLite file, in place of the data folder's. */
+  readonly file?: string | undefined;
 }
 
-async function sqlite(folder: string | undefined): Promise<Dialect> {
-  const { default: Database } = await import('better-sqlite3');
-  if (folder !== undefined) mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const database = new Database(folder === undefined ? ':memory:' : join(folder, 'subpage.db'));
-  database.pragma('journal_mode = WAL');
-  database.pragma('foreign_keys = ON');
-  return new SqliteDialect({ database });
+export function sqliteFileIn(data: string): string {
+  return join(data, 'subpage.db');
 }
 
-async function postgres(connectionString: string): Promise<Dialect> {
-  const { default: pg } = await import('pg');
-  const types = new pg.TypeOverrides();
-  types.setTypeParser(pg.types.builtins.INT8, Number);
-  types.setTypeParser(pg.types.builtins.NUMERIC, Number);
-  const pool = new pg.Pool({ connectionString, types, connectionTimeoutMillis: 5000 });
-  // The pool drops an idle connection that breaks, and the next query opens a new one.
-  pool.on('error', () => {});
-  return new PostgresDialect({ pool });
+async function connect({ data, database, file }: StoreLocation): Promise<Kysely<unknown>> {
+  if (database !== undefined) return new Kysely({ dialect: await postgresDialect(database) });
+  if (data !== undefined) mkdirSync(data, { recursive: true, mode: 0o700 });
+  return new Kysely({ dialect: await sqliteDialect(file ?? (data && sqliteFileIn(data))) });
 }
 
-export async function openStore({ data, database }: StoreLocation): Promise<Store> {
-  const dialect = database === undefined ? 'sqlite' : 'postgres';
-  const db = new Kysely<unknown>({
-    dialect: database === undefined ? await sqlite(data) : await postgres(database),
+function cannotOpen({ data, database, file }: StoreLocation, cause: unknown): SubpageError {
+  const known = toSubpageError(cause);
+  if (known.kind !== 'internal' && known.kind !== 'unavailable') return known;
+  const url = URL.parse(database ?? '');
+  const where = url ? `${url.host}${url.pathname}` : (file ?? data);
+  return new SubpageError('unavailable', `Cannot open the database at ${where}: ${messageOf(cause)}.`, {
+    cause,
   });
-  await migrate(db, dialect);
-  return { dialect, tables: <Tables>() => db as Kysely<Tables>, close: () => db.destroy() };
+}
+
+export async function openStore(location: StoreLocation): Promise<Store> {
+  const dialect = location.database === undefined ? 'sqlite' : 'postgres';
+  let db: Kysely<unknown> | undefined;
+  try {
+    db = await connect(location);
+    await migrate(db, dialect);
+  } catch (error) {
+    await db?.destroy();
+    throw cannotOpen(location, error);
+  }
+  const opened = db;
+  return {
+    dialect,
+    tables: <Tables>() => opened as Kysely<Tables>,
+    ping: async () => void (await sql`select 1`.execute(opened)),
+    close: () => opened.destroy(),
+  };
 }
