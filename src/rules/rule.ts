@@ -110,3 +110,9 @@ export function ruleFor({ url, ...rest }: { name: string; url: string } & Partia
   const needsUrl = page.includes('*') || (rest.render === true && page !== url);
   return { match: [page], ...(needsUrl && { url }), regions: [], remove: [], onMiss: 'page', ...rest };
 }
+
+/** An address against which to resolve the links of a page that came with none. */
+export function likelyUrlOf(rule: Pick<RuleSpec, 'url' | 'match'>): string | undefined {
+  const url = pageUrlOf(rule) ?? pageUrlOf({ match: rule.match.map((source) => source.replace(/\*.*/, '')) });
+  return URL.parse(url ?? '')?.href;
+}
