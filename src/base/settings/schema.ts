@@ -5,6 +5,7 @@ import { browser } from './browser.js';
 import { devices } from './devices.js';
 import { duration, formatVersion, size } from './fields.js';
 import { links } from './links.js';
+import { metrics } from './metrics.js';
 import { clients, intercept } from './network.js';
 import { portal } from './portal.js';
 import { cache, upstream } from './upstream.js';
@@ -44,6 +45,7 @@ export const settingsSchema = z.strictObject({
   browser: browser.prefault({}),
   archive: archive.prefault({}),
   links: links.prefault({}),
+  metrics: metrics.prefault({}),
   limits: limits.prefault({}),
 });
 
