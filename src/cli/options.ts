@@ -42,3 +42,11 @@ export function parseWebUrl(text: string): string {
     throw new InvalidArgumentError('Expected an http or https URL.');
   return url.href;
 }
+
+export function withServeOptions(command: Command): Command {
+  command
+    .option('--listen <host:port>', 'where to listen (default: 127.0.0.1:8080); port 0 takes a free one')
+    .option('--rules <dir>', 'the folder of rule files')
+    .option('--auth', 'make proxy and gateway clients sign in');
+  return withFetchOptions(withStoreOptions(command));
+}

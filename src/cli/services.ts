@@ -1,0 +1,86 @@
+/** Wires the folders together. */
+import { type Accounts, createAccounts } from '../accounts/accounts.js';
+import { createLog, type Log } from '../base/log.js';
+import type { Browser } from '../browser/browser.js';
+import { type Clips, createClips } from '../clips/clips.js';
+import { loadProfiles, type Profiles } from '../devices/profiles.js';
+import { createPipeline, type Pipeline } from '../pipeline/pipeline.js';
+import type { Rule } from '../rules/rule.js';
+import { type LiveRules, openRules } from '../rules/rule-folder.js';
+import { openStore, type Store } from '../store/store.js';
+import type { Upstream } from '../upstream/upstream.js';
+import { loadSettings, type RunSettings, type SettingFlags } from './settings.js';
+import { openOutbound } from './wiring/outbound.js';
+
+export interface Services {
+  readonly settings: RunSettings;
+  readonly log: Log;
+  readonly store: Store;
+  readonly upstream: Upstream;
+  readonly browser: Browser;
+  readonly profiles: Profiles;
+  readonly rules: LiveRules;
+  readonly pipeline: Pipeline;
+  readonly accounts: Accounts;
+  readonly clips: Clips;
+  close(): Promise<void>;
+}
+
+export interface ServiceExtras {
+  /** Rules to serve along with the folder's. */
+  readonly builtIn?: readonly Rule[] | undefined;
+  /** Keep the store in memory, and leave the data folder alone. */
+  readonly inMemory?: boolean | undefined;
+}
+
+export async function openServices(
+  settings: RunSettings,
+  log: Log,
+  { builtIn, inMemory }: ServiceExtras = {},
+): Promise<Services> {
+  const { limits } = settings;
+  const profiles = await loadProfiles({ folder: settings.devices.profiles, limits });
+  const rules = await openRules({ location: settings.rules, builtIn, limits, log });
+  const store = await openStore(inMemory ? {} : settings);
+  const { upstream, browser, close: closeOutbound } = openOutbound(settings);
+  const shared = { settings, log, store, upstream, browser };
+  const pipeline = createPipeline({
+    ...shared,
+    profiles,
+    rules: rules.current,
+    userRules: (userId) => clips.rulesFor(userId),
+    onServed: (served) => clips.served(served),
+  });
+  const clips: Clips = createClips({ ...shared, pipeline });
+  return {
+    ...shared,
+    profiles,
+    rules,
+    pipeline,
+    clips,
+    accounts: createAccounts({ store }),
+    async close() {
+      await Promise.all([rules.close(), clips.close(), pipeline.close(), closeOutbound()]);
+      await store.close();
+    },
+  };
+}
+
+/** Writes warnings to standard error, and leaves standard output to a command's result. */
+export function warningLog(): Log {
+  return createLog('warn', {
+    write(line) {
+      const { msg, error, rule } = JSON.parse(line) as Record<string, string | undefined>;
+      console.error([msg, error ?? rule].filter(Boolean).join(': '));
+    },
+  });
+}
+
+/** For a command that ends. */
+export async function withServices<Result>(
+  flags: SettingFlags,
+  job: (services: Services) => Promise<Result>,
+): Promise<Result> {
+  const services = await openServices({ ...(await loadSettings(flags)), rules: undefined }, warningLog());
+  return job(services).finally(() => services.close());
+}
