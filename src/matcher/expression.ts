@@ -1,0 +1,15 @@
+import { z } from 'zod';
+import { anchorSchema } from './exact/anchor.js';
+
+export const expressionSchema = z
+  .strictObject({
+    version: z.literal(1).describe('The version of the expression format.'),
+    name: z.string().optional().describe('What the region was called when it was picked.'),
+    url: z.string().optional().describe('The page on which it was picked.'),
+    ...anchorSchema.shape,
+  })
+  .describe('A region as `subpage define` or the picker wrote it.');
+
+export type Expression = z.infer<typeof expressionSchema>;
+
+export type Region = { selector: string } | { text: string } | { expression: Expression };

@@ -1,0 +1,62 @@
+import type { TagRange } from '../html/tag-list.js';
+
+/** From the surest to the least sure. */
+export const MATCH_METHODS = ['selector', 'text', 'skeleton', 'similar'] as const;
+export type MatchMethod = (typeof MATCH_METHODS)[number];
+
+export interface RegionMatch {
+  readonly status: 'found' | 'not-found';
+  readonly method: MatchMethod | 'not-found';
+  /** Whether the region as the rule gives it no longer fits the page, and its fingerprint found it. */
+  readonly repaired: boolean;
+  /** From 0 to 1. */
+  readonly confidence: number;
+  readonly ranges: readonly TagRange[];
+}
+
+export interface Candidate {
+  /** Its tag, id and first classes. */
+  readonly element: string;
+  readonly line: number;
+  readonly text: string;
+  /** The log of the odds that it is the region. */
+  readonly score: number;
+  /** What each signal added to the score, the weightiest first. */
+  readonly signals: readonly { readonly name: string; readonly score: number }[];
+}
+
+export interface Explanation {
+  /** One sentence: why the region was, or was not, found. */
+  readonly verdict: string;
+  readonly candidates: readonly Candidate[];
+}
+
+/** A rule is found when any of its regions is. Its method and confidence are those of the least sure. */
+export interface Match extends RegionMatch {
+  readonly regions: readonly RegionMatch[];
+  /** What to store in place of the memory that was passed in. Absent when nothing was learned. */
+  readonly memory?: object;
+  /** One for each region, when asked for. */
+  readonly explanation?: readonly Explanation[];
+}
+
+export const NOT_FOUND: RegionMatch = {
+  status: 'not-found',
+  method: 'not-found',
+  repaired: false,
+  confidence: 0,
+  ranges: [],
+};
+
+export function joinMatches(matches: readonly RegionMatch[]): RegionMatch {
+  const found = matches.filter((match) => match.status === 'found');
+  const method = MATCH_METHODS.findLast((name) => found.some((match) => match.method === name));
+  if (!method) return NOT_FOUND;
+  return {
+    status: 'found',
+    method,
+    repaired: found.some((match) => match.repaired),
+    confidence: Math.min(...found.map((match) => match.confidence)),
+    ranges: found.flatMap((match) => match.ranges),
+  };
+}
