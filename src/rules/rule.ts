@@ -3,21 +3,30 @@ import { z } from 'zod';
 import { parseDuration } from '../base/quantities.js';
 import { listOf } from '../base/settings/fields.js';
 import { sha256 } from '../base/tokens.js';
+import { checkSelector } from '../html/select.js';
+import { expressionSchema, type Region } from '../matcher/expression.js';
 import { parsePattern } from './url-pattern.js';
 
-const selector = z.string().trim().min(1);
+const selector = z
+  .string()
+  .trim()
+  .min(1)
+  .superRefine((css, context) => {
+    const message = checkSelector(css);
+    if (message !== undefined) context.addIssue({ code: 'custom', message });
+  });
 
 const region = z
   .strictObject({
     selector: selector.optional().describe('Every element that this CSS selector matches.'),
     text: z.string().trim().min(1).optional().describe('What a person sees in the region today.'),
-    expression: z.unknown().optional().describe('As `subpage define` or the picker wrote it.'),
+    expression: expressionSchema.optional().describe('As `subpage define` or the picker wrote it.'),
   })
   .refine((given) => Object.keys(given).length === 1, {
     error: 'give exactly one of selector, text and expression',
     when: ({ issues }) => issues.length === 0,
   })
-  .transform((given) => given as { selector: string } | { text: string } | { expression: unknown });
+  .transform((given) => given as Region);
 
 const pattern = z
   .string()

@@ -83,9 +83,9 @@ export async function extractAll(
 
   async function extractOne(name: string): Promise<number> {
     const source = await readSource(name, { ...rule, url: home ?? likelyUrlOf(rule), settings });
-    const { method, explain, format } = flags;
-    const finding = matchPage({ source, rule, limits: settings.limits, method, explain, memory });
-    if (flags.learn) memory = finding.memory ?? memory;
+    const { method, explain, format, learn = false } = flags;
+    const finding = matchPage({ source, rule, limits: settings.limits, method, explain, learn, memory });
+    memory = finding.memory ?? memory;
     const found = finding.status === 'found';
     const page =
       found && format !== 'text'

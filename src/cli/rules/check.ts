@@ -17,8 +17,9 @@ async function tryRule(
   if (pageUrlOf(rule) === undefined)
     return ['skipped', 'its "match" has a wildcard, and it has no "url" to fetch'];
   try {
-    const { status, method, text } = await pipeline.read(rule, { learn: false, fresh: true });
+    const { status, method, text, missing } = await pipeline.read(rule, { learn: false, fresh: true });
     if (status === 'not-found') return ['FAILED', 'the region was not found'];
+    if (missing > 0) return ['FAILED', `${missing} of its ${rule.regions.length} regions were not found`];
     const lacking = rule.expect?.contains.filter((wanted) => !text.includes(collapseSpace(wanted))) ?? [];
     if (lacking.length > 0)
       return ['FAILED', `the region lacks ${lacking.map((each) => `"${each}"`).join(', ')}`];

@@ -16,6 +16,7 @@ export interface FindOptions {
   readonly audience: Audience;
   /** When false, nothing is stored or logged. */
   readonly learn?: boolean | undefined;
+  readonly fullPageUrl?: string | undefined;
   readonly near?: TagRange | undefined;
   readonly signal?: AbortSignal | undefined;
 }
@@ -40,15 +41,18 @@ export function createFinder(parts: {
   return {
     memories,
     copies,
-    async find(rule, source, { audience, learn = true, near, signal }) {
+    async find(rule, source, { audience, learn = true, near, fullPageUrl, signal }) {
       const url = new URL(source.url);
       const memory = await memories.recall(rule, audience);
       const searching = (health.last(rule, url, audience) ?? 'found') !== 'found';
-      const finding = await pool.match({ source, rule, limits, memory, near }, searching, signal);
+      const finding = await pool.match(
+        { source, rule, limits, memory, near, learn, fullPageUrl },
+        searching,
+        signal,
+      );
       if (!learn) return finding;
       if (finding.memory !== undefined) await memories.remember(rule, audience, finding.memory);
-      if (finding.status === 'found' && rule.onMiss === 'last')
-        await copies.keep(rule, url, audience, finding);
+      if (finding.missing === 0 && rule.onMiss === 'last') await copies.keep(rule, url, audience, finding);
       await health.report(rule, url, audience, finding);
       return finding;
     },

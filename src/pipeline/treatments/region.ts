@@ -81,12 +81,21 @@ export function regionTreatment(parts: {
       const source = rule.render
         ? await reader.fetchSource({ ...rule, url: passage.url.href, signal })
         : sourceOf(passage, loaded);
-      const finding = await finder.find(rule, source, { audience: audienceOf(headers, user), signal });
+      const options = { audience: audienceOf(headers, user), fullPageUrl: fullPageUrl(passage.url), signal };
+      const finding = await finder.find(rule, source, options);
       if (finding.status === 'not-found')
         return { ...(await miss(passage, rule, loaded)), match: 'not-found' };
       imageWays.note(rule, finding.html);
+      const notice =
+        finding.missing > 0
+          ? `${finding.missing} of ${rule.regions.length} picked parts could not be found.`
+          : undefined;
       // What a script draws may change though the page's own bytes do not.
-      return { content: await present(passage, finding), match: finding.method, fleeting: rule.render };
+      return {
+        content: await present(passage, finding, notice),
+        match: finding.method,
+        fleeting: rule.render,
+      };
     },
   };
 }
