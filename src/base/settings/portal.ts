@@ -1,7 +1,11 @@
 import { z } from 'zod';
+import { duration } from './fields.js';
 
 export const portal = z.strictObject({
-  publicUrl: z.url().optional().describe('The address at which people reach the portal.'),
+  publicUrl: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe('The address at which people reach the portal.'),
   tls: z
     .strictObject({
       cert: z.string().describe('A PEM file with the certificate chain.'),
@@ -9,4 +13,16 @@ export const portal = z.strictObject({
     })
     .optional()
     .describe('Serve the portal over TLS too, on the same port.'),
+  signInLifetime: duration
+    .pipe(
+      z
+        .number()
+        .min(60_000, 'the shortest is 1m')
+        .max(365 * 86_400_000, 'the longest is 365d'),
+    )
+    .prefault('30d')
+    .describe('How long a browser stays signed in.'),
+  digestWait: duration
+    .prefault('5s')
+    .describe('How long the digest waits for a site before it shows the last version of that clip.'),
 });

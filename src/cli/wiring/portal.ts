@@ -1,0 +1,38 @@
+import type { Authority } from '../../authority/authority.js';
+import { signInFeature } from '../../portal/account/sign-in.js';
+import type { PortalFeature } from '../../portal/feature.js';
+import { gatewayFeature } from '../../portal/gateway/feature.js';
+import { createPortal, type Portal } from '../../portal/portal.js';
+import type { Services } from '../services.js';
+
+export interface PortalServices extends Services {
+  readonly authority: Authority;
+}
+
+export interface RunningPortal extends Portal {
+  announce(base: string): Promise<void>;
+}
+
+/** In the order of their entries in the navigation bar. */
+function featuresOf(services: PortalServices): PortalFeature[] {
+  const { settings, accounts, pipeline } = services;
+  return [
+    signInFeature({ accounts, lifetime: settings.portal.signInLifetime }),
+    gatewayFeature({ pipeline, enabled: settings.devices.gateway, auth: settings.auth === true }),
+  ];
+}
+
+export function openPortal(services: PortalServices): RunningPortal {
+  return {
+    ...createPortal({ ...services, features: featuresOf(services) }),
+    async announce(base) {
+      const code = await services.accounts.firstAdmin.invite();
+      if (code === undefined) return;
+      // Logs are shipped and kept, and this link is as good as the admin's password.
+      const link = new URL(`/welcome?code=${code}`, base);
+      console.error(
+        `There is no admin yet. Make one at this link, which works once, within a day:\n  ${link}`,
+      );
+    },
+  };
+}

@@ -1,0 +1,67 @@
+/** The style sheet, the icon and the features' scripts. Each URL holds a hash, so browsers keep them for ever. */
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { SubpageError } from '../base/errors.js';
+import { sha256 } from '../base/tokens.js';
+import { accepts } from '../upstream/codings.js';
+import type { PortalFeature, Route } from './feature.js';
+import { param } from './request.js';
+import { LOGO } from './ui/logo.js';
+
+const SHEETS = ['base', 'layout', 'blocks', 'forms'].map(
+  (name) => new URL(`./styles/${name}.css`, import.meta.url),
+);
+
+interface Asset {
+  readonly type: string;
+  readonly body: Buffer;
+  readonly gzipped: Buffer;
+  readonly hash: string;
+}
+
+export function createAssets(features: readonly PortalFeature[]): {
+  route: Route;
+  urlOf(name: string): string;
+} {
+  const scripts = new Map(features.flatMap((feature) => Object.entries(feature.scripts ?? {})));
+  const sheets = [...SHEETS, ...features.flatMap((feature) => feature.styles ?? [])];
+  const loaded = new Map<string, Asset>();
+
+  function read(name: string): [type: string, body: Buffer] {
+    if (name === 'icon.svg') return ['image/svg+xml', Buffer.from(LOGO)];
+    if (name === 'portal.css') return ['text/css', Buffer.concat(sheets.map((sheet) => readFileSync(sheet)))];
+    const script = scripts.get(name);
+    if (!script) throw new SubpageError('not-found', 'There is no such file.');
+    return ['text/javascript', readFileSync(script)];
+  }
+
+  function asset(name: string): Asset {
+    const known = loaded.get(name);
+    if (known) return known;
+    const [type, body] = read(name);
+    const made = { type, body, gzipped: gzipSync(body), hash: sha256(body).slice(0, 10) };
+    loaded.set(name, made);
+    return made;
+  }
+
+  return {
+    urlOf: (name) => `/assets/${name}?v=${asset(name).hash}`,
+    route: {
+      method: 'GET',
+      path: '/assets/:name',
+      access: 'public',
+      handle(c) {
+        const { type, body, gzipped, hash } = asset(param(c, 'name'));
+        const gzip = accepts(c.req.header('accept-encoding'), 'gzip');
+        const headers = {
+          'content-type': `${type}; charset=utf-8`,
+          'content-length': String((gzip ? gzipped : body).length),
+          'cache-control': c.req.query('v') === hash ? 'public, max-age=31536000, immutable' : 'no-cache',
+          vary: 'Accept-Encoding',
+          ...(gzip && { 'content-encoding': 'gzip' }),
+        };
+        return new Response(gzip ? gzipped : body, { headers });
+      },
+    },
+  };
+}

@@ -1,0 +1,89 @@
+/** What a part of the portal brings, and what its handlers are given. */
+import type { HttpBindings } from '@hono/node-server';
+import type { Context } from 'hono';
+import type { z } from 'zod';
+import type { Arrival } from '../base/arrival.js';
+import type { Identity } from '../base/identity.js';
+import type { Profile } from '../devices/profile.js';
+
+/**
+ * Who may ask. A device token is easily lost and often travels in the clear, so it is enough for `user` alone:
+ * `password` and `admin` need the password itself.
+ */
+export type Access = 'public' | 'user' | 'password' | 'admin';
+
+/** How a request proved who it is from. */
+export interface Proof {
+  readonly carrier: 'cookie' | 'link' | 'basic' | 'bearer' | 'proxy';
+  readonly byPassword: boolean;
+  /** The sign-in's secret, when a cookie or the links carry one. */
+  readonly secret?: string | undefined;
+}
+
+export interface NavEntry {
+  readonly label: string;
+  readonly href: string;
+  readonly access?: Access;
+}
+
+/** What every page is drawn with. */
+export interface Site {
+  readonly nav: readonly NavEntry[];
+  assetUrl(name: string): string;
+  fit(html: string, c: PortalContext): Promise<{ contentType: string; body: Uint8Array }>;
+}
+
+export interface PortalEnv {
+  Bindings: HttpBindings;
+  Variables: {
+    site: Site;
+    arrival: Arrival;
+    /** The portal's origin, as this client reaches it. */
+    base: string;
+    profile: Profile;
+    /** The device is a small one: leave out all decoration. */
+    compact: boolean;
+    user: Identity | undefined;
+    proof: Proof | undefined;
+    /** In UTF-8, with no "?". */
+    query: string;
+    csrf: string;
+    nonce: string;
+  };
+}
+
+export type PortalContext = Context<PortalEnv>;
+
+export interface Route {
+  readonly method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'ALL';
+  readonly path: string;
+  /** By default `user`. */
+  readonly access?: Access | undefined;
+  /** The route reads its own body, guards its own forms and sets its own headers. */
+  readonly raw?: boolean;
+  handle(c: PortalContext): Response | Promise<Response>;
+}
+
+/** A route under /api/v1, with what its OpenAPI entry needs. `apiCall` makes one. */
+export interface ApiCall extends Route {
+  readonly tag: string;
+  readonly summary: string;
+  readonly query?: z.ZodType | undefined;
+  readonly body?: z.ZodType | undefined;
+  readonly response?: z.ZodType | undefined;
+  readonly status: number;
+  /** The media types of a request or response body that is not JSON. */
+  readonly consumes?: string | undefined;
+  readonly produces?: string | undefined;
+}
+
+export interface PortalFeature {
+  readonly routes?: readonly Route[];
+  readonly calls?: readonly ApiCall[];
+  readonly nav?: readonly NavEntry[];
+  readonly styles?: URL;
+  /** By the name that pages ask for. */
+  readonly scripts?: Readonly<Record<string, URL>>;
+}
+
+export const API_ROOT = '/api/v1';

@@ -1,0 +1,42 @@
+/** Works out who a request comes from, and the token that their forms must carry. */
+import type { Accounts } from '../accounts/accounts.js';
+import type { Caller } from '../accounts/callers.js';
+import { sha256 } from '../base/tokens.js';
+import { readCookie } from './cookies.js';
+import type { PortalContext, Proof } from './feature.js';
+import { LINK_KEY } from './link-sign-in.js';
+
+interface Proven extends Proof {
+  readonly caller: Caller;
+}
+
+async function prove(c: PortalContext, accounts: Accounts): Promise<Proven | undefined> {
+  const { address, user, url } = c.var.arrival;
+  const header = c.req.header('authorization');
+  const claimed = await accounts.authenticate(header, address);
+  if (claimed && /^bearer/i.test(header ?? ''))
+    return { caller: claimed, carrier: 'bearer', byPassword: false };
+
+  const secrets = [
+    ['cookie', readCookie(c, 'sign_in')],
+    ['link', c.req.path.startsWith('/go/') ? undefined : url.searchParams.get(LINK_KEY)],
+  ] as const;
+  for (const [carrier, secret] of secrets) {
+    const caller = secret && (await accounts.signIns.resume(secret));
+    // A link can be read over a shoulder or from a history, so it is trusted no more than a token.
+    if (caller) return { caller, carrier, secret, byPassword: carrier === 'cookie' && !caller.tokenId };
+  }
+  if (claimed) return { caller: claimed, carrier: 'basic', byPassword: !claimed.tokenId };
+  const proxied = user && (await accounts.callers.find(user.id));
+  return proxied && { caller: { ...proxied, profile: user.profile }, carrier: 'proxy', byPassword: false };
+}
+
+export async function identify(c: PortalContext, accounts: Accounts): Promise<void> {
+  const proven = await prove(c, accounts);
+  if (!proven) return;
+  const { caller, ...proof } = proven;
+  c.set('user', { id: caller.id, name: caller.name, admin: caller.admin, profile: caller.profile });
+  c.set('proof', proof);
+  c.set('csrf', sha256(`${caller.formKey} ${proof.secret ?? ''}`).slice(0, 24));
+  c.var.arrival.report.user = caller.name;
+}

@@ -1,0 +1,158 @@
+/** Joins the features into one request handler. Every route passes the same guards, unless it is marked raw. */
+import type { IncomingMessage } from 'node:http';
+import { getRequestListener } from '@hono/node-server';
+import { Hono } from 'hono';
+import type { Accounts } from '../accounts/accounts.js';
+import type { Arrival, PortalHandler } from '../base/arrival.js';
+import { SubpageError, toSubpageError } from '../base/errors.js';
+import type { Settings } from '../base/settings/schema.js';
+import { randomToken } from '../base/tokens.js';
+import { isSmall, type Profile } from '../devices/profile.js';
+import type { Profiles } from '../devices/profiles.js';
+import type { Pipeline } from '../pipeline/pipeline.js';
+import { describeApi } from './api/openapi.js';
+import { createAssets } from './assets.js';
+import { readBody } from './body.js';
+import { errorResponse } from './errors.js';
+import {
+  API_ROOT,
+  type PortalContext,
+  type PortalEnv,
+  type PortalFeature,
+  type Route,
+  type Site,
+} from './feature.js';
+import { checkAccess, checkFormToken } from './guards.js';
+import { identify } from './identify.js';
+import { linkQuery } from './link-sign-in.js';
+import { queryOf } from './request.js';
+
+export interface PortalOptions {
+  readonly settings: Pick<Settings, 'portal' | 'limits'>;
+  readonly accounts: Accounts;
+  readonly profiles: Profiles;
+  readonly pipeline: Pick<Pipeline, 'fit'>;
+  readonly features: readonly PortalFeature[];
+}
+
+export interface Portal {
+  readonly handle: PortalHandler;
+  /** Every route, the API's included. */
+  readonly routes: readonly Route[];
+}
+
+/** For a response that does not set its own. */
+const DEFAULT_HEADERS = {
+  'content-security-policy': "default-src 'none'; frame-ancestors 'none'; sandbox",
+  'cache-control': 'no-store',
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'same-origin',
+};
+
+function withDefaultHeaders(response: Response): Response {
+  for (const [name, value] of Object.entries(DEFAULT_HEADERS)) {
+    if (!response.headers.has(name)) response.headers.set(name, value);
+  }
+  return response;
+}
+
+/** The public URL counts only for a client that came by it: an old device may reach us by address, with no TLS. */
+function baseOf(c: PortalContext, { publicUrl, tls }: Settings['portal']): string {
+  const { url, proxied } = c.var.arrival;
+  if (publicUrl === undefined || proxied) return url.origin;
+  const { origin, host } = new URL(publicUrl);
+  const isForwarded = ['forwarded', 'x-forwarded-proto', 'x-forwarded-for'].some((name) =>
+    c.req.header(name),
+  );
+  return isForwarded || (host === url.host && !tls) ? origin : url.origin;
+}
+
+function useProfile(c: PortalContext, profile: Profile): void {
+  c.set('profile', profile);
+  c.set('compact', isSmall(profile));
+  c.var.arrival.report.profile = profile.name;
+}
+
+export function createPortal({ settings, accounts, profiles, pipeline, features }: PortalOptions): Portal {
+  const assets = createAssets(features);
+  const calls = features.flatMap((feature) => feature.calls ?? []);
+  const routes: Route[] = [
+    assets.route,
+    ...features.flatMap((feature) => feature.routes ?? []),
+    ...calls.map((call) => ({ ...call, path: API_ROOT + call.path })),
+    {
+      method: 'GET',
+      path: `${API_ROOT}/openapi.json`,
+      access: 'public',
+      handle: (c) => Response.json(describeApi(calls, c.var.base)),
+    },
+  ];
+  const site: Site = {
+    nav: features.flatMap((feature) => feature.nav ?? []),
+    assetUrl: assets.urlOf,
+    fit(html, c) {
+      const { base, profile, user, arrival } = c.var;
+      return pipeline.fit(html, {
+        url: base + arrival.url.pathname,
+        profile,
+        user,
+        kind: 'portal',
+        query: linkQuery(c),
+      });
+    },
+  };
+
+  async function prepare(c: PortalContext): Promise<void> {
+    const { headers } = c.env.incoming;
+    c.set('site', site);
+    c.set('base', baseOf(c, settings.portal));
+    c.set('nonce', randomToken(16));
+    // The error page needs a profile too, should the request name one that does not exist.
+    useProfile(c, profiles.choose({ ...headers, 'subpage-profile': undefined }));
+    await identify(c, accounts);
+    useProfile(c, profiles.choose(headers, fixedProfile(c)));
+  }
+
+  /** A fixed profile is for devices. A desktop signed in by password keeps its own, and can undo the choice. */
+  function fixedProfile({ var: { user, proof, compact }, req }: PortalContext): string | undefined {
+    const isDesk =
+      proof?.carrier === 'cookie' && proof.byPassword && !compact && !req.path.startsWith('/go/');
+    return isDesk ? undefined : user?.profile;
+  }
+
+  async function serve(c: PortalContext, { raw, access = 'user', handle }: Route): Promise<Response> {
+    c.set('query', raw ? '' : await queryOf(c));
+    checkAccess(c, access);
+    if (raw) return handle(c);
+    await readBody(c, settings.limits);
+    await checkFormToken(c);
+    return withDefaultHeaders(await handle(c));
+  }
+
+  const arrivals = new WeakMap<object, Arrival>();
+  const app = new Hono<PortalEnv>();
+  app.use(async (c, next) => {
+    c.set('arrival', arrivals.get(c.env.incoming) as Arrival);
+    await prepare(c);
+    await next();
+  });
+  for (const route of routes) app.on(route.method, route.path, (c) => serve(c, route));
+  app.all('*', () => {
+    throw new SubpageError('not-found', 'There is no such page.');
+  });
+  app.onError(async (thrown, c) => {
+    const error = toSubpageError(thrown);
+    if (error.fault !== 'user' || error.kind === 'throttled') c.var.arrival.report.error = thrown;
+    return withDefaultHeaders(await errorResponse(c, error));
+  });
+
+  // `hostname` stands in for the Host header that an HTTP/1.0 client may leave out.
+  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false, hostname: 'localhost' });
+  return {
+    routes,
+    handle(request: IncomingMessage, response, arrival) {
+      arrivals.set(request, arrival);
+      return listener(request, response);
+    },
+  };
+}

@@ -1,0 +1,94 @@
+/** Reading what a request holds, with a sentence for each mistake in it. */
+import type { z } from 'zod';
+import { SubpageError } from '../base/errors.js';
+import type { Identity } from '../base/identity.js';
+import { API_ROOT, type PortalContext } from './feature.js';
+
+export type Fields = Record<string, string | File | Array<string | File>>;
+
+export function isApi(c: PortalContext): boolean {
+  return c.req.path.startsWith(`${API_ROOT}/`);
+}
+
+export function userOf(c: PortalContext): Identity {
+  if (!c.var.user) throw new SubpageError('unauthenticated', 'Sign in first.');
+  return c.var.user;
+}
+
+export function param(c: PortalContext, name: string): string {
+  const value = c.req.param(name);
+  if (value === undefined || value.includes('\0'))
+    throw new SubpageError('not-found', 'There is no such page.');
+  return value;
+}
+
+/** PostgreSQL cannot hold NUL, and nobody means to type it. */
+function holdsNul(value: unknown): boolean {
+  for (const pending = [value]; pending.length > 0; ) {
+    const next = pending.pop();
+    if (typeof next === 'string' && next.includes('\0')) return true;
+    if (next && typeof next === 'object' && !(next instanceof Blob)) {
+      for (const item of Object.values(next)) pending.push(item);
+    }
+  }
+  return false;
+}
+
+export function validated<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+  if (holdsNul(value)) throw new SubpageError('bad-input', 'Text may not hold the NUL character.');
+  const result = schema.safeParse(value, {
+    error: (issue) => (issue.code === 'invalid_type' && issue.input === undefined ? 'is missing' : undefined),
+  });
+  if (result.success) return result.data;
+  const sentences = result.error.issues.slice(0, 3).map(({ path, message }) => {
+    if (message.endsWith('.')) return message;
+    return path.length > 0 ? `"${path.join('.')}": ${message}.` : `${message}.`;
+  });
+  throw new SubpageError('bad-input', sentences.join(' '));
+}
+
+/** A name that is given twice has a list as its value. */
+function toFields(entries: Iterable<[string, string | File]>): Fields {
+  const lists = new Map<string, Array<string | File>>();
+  for (const [name, value] of entries) {
+    if (!lists.get(name)?.push(value)) lists.set(name, [value]);
+  }
+  return Object.fromEntries(
+    [...lists].map(([name, list]) => [name, list.length > 1 ? list : (list[0] ?? '')]),
+  );
+}
+
+/** A small device writes its forms in the charset in which it was sent the page. */
+async function inUtf8(c: PortalContext, bytes: Buffer, contentType: string): Promise<Buffer> {
+  if (!c.var.compact || isApi(c)) return bytes;
+  const { recodeForm } = await import('../transcode/forms/recode.js');
+  return recodeForm({ bytes, contentType }, { deviceCharset: c.var.profile.charset, siteCharset: 'utf-8' })
+    .bytes;
+}
+
+export async function formFields(c: PortalContext): Promise<Fields> {
+  const type = c.req.header('content-type') ?? '';
+  const bytes = await inUtf8(c, Buffer.from(await c.req.arrayBuffer()), type);
+  if (!/^multipart\//i.test(type)) return toFields(new URLSearchParams(bytes.toString()));
+  const form = await new Response(bytes, { headers: { 'content-type': type } }).formData().catch((cause) => {
+    throw new SubpageError('bad-input', 'The form did not arrive whole. Send it again.', { cause });
+  });
+  return toFields(form);
+}
+
+export async function readForm<Schema extends z.ZodType>(
+  c: PortalContext,
+  schema: Schema,
+): Promise<z.output<Schema>> {
+  return validated(schema, await formFields(c));
+}
+
+export function readQuery<Schema extends z.ZodType>(c: PortalContext, schema: Schema): z.output<Schema> {
+  return validated(schema, toFields(new URLSearchParams(c.var.query)));
+}
+
+/** The query, in UTF-8 whatever the device wrote it in. */
+export async function queryOf(c: PortalContext): Promise<string> {
+  const query = Buffer.from(c.var.arrival.url.search.slice(1));
+  return query.length > 0 ? (await inUtf8(c, query, 'application/x-www-form-urlencoded')).toString() : '';
+}
