@@ -1,5 +1,5 @@
 import { area, type Box, moved, overlap, type Point, rounded, union } from '../../src/browser/layout/box.js';
-import { type Block, type Layout, OPAQUE, TEXT, UNSEEN } from '../../src/browser/layout/layout.js';
+import { type Block, type Layout, labelsOf, OPAQUE, TEXT, UNSEEN } from '../../src/browser/layout/layout.js';
 import { isElement, isText, shownChildren } from './tree.js';
 
 /** The part of the plane that a page can be scrolled to, give or take. */
@@ -62,7 +62,12 @@ export function measure(view: Window, options: MeasureOptions = {}, bounds = EVE
     if (contentDocument?.documentElement && contentDocument.defaultView) {
       return measure(contentDocument.defaultView, options, box);
     }
-    return { url: src, window: { width: box.width, height: box.height }, blocks: [] };
+    return {
+      url: src,
+      window: { width: box.width, height: box.height },
+      corner: { x: box.x, y: box.y },
+      blocks: [],
+    };
   }
 
   function visit(element: Element, parent: number, outer: Clips | undefined): Block {
@@ -79,8 +84,7 @@ export function measure(view: Window, options: MeasureOptions = {}, bounds = EVE
     const block = add(element, {
       name,
       parent,
-      id: element.getAttribute('id') || undefined,
-      classes: element.getAttribute('class') || undefined,
+      ...labelsOf(name, (attribute) => element.getAttribute(attribute) ?? undefined),
       box,
       ink: OPAQUE.has(name) ? box : undefined,
       frame: frameOf(element, box),
@@ -113,6 +117,7 @@ export function measure(view: Window, options: MeasureOptions = {}, bounds = EVE
   const layout = {
     url: view.location.href,
     window: { width: view.innerWidth, height: view.innerHeight },
+    corner: { x: corner.x + scrollX - view.scrollX, y: corner.y + scrollY - view.scrollY },
     blocks,
   };
   options.onLayout?.(layout, nodes);

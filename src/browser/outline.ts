@@ -1,5 +1,5 @@
 import type { TagList, TagRange } from '../html/tag-list.js';
-import { type Block, OPAQUE, TEXT, UNSEEN } from './layout/layout.js';
+import { type Block, labelsOf, OPAQUE, TEXT, UNSEEN } from './layout/layout.js';
 import { writingOf } from './layout/writing.js';
 
 /** A tag list in the shape of a layout, with no boxes: the common ground between a source and a live page. */
@@ -31,8 +31,7 @@ export function outlineOf(page: TagList): Outline {
           name,
           parent,
           end,
-          id: page.attribute(start, 'id'),
-          classes: page.attribute(start, 'class'),
+          ...labelsOf(name, (attribute) => page.attribute(start, attribute)),
         });
         ranges.push(range);
       }

@@ -1,4 +1,4 @@
-import { type Box, type Size, union } from './box.js';
+import { type Box, type Point, type Size, union } from './box.js';
 
 export const TEXT = '#text';
 
@@ -21,6 +21,8 @@ export interface Block {
   readonly text?: string | undefined;
   readonly id?: string | undefined;
   readonly classes?: string | undefined;
+  /** A cell's `colspan` and `rowspan`, as written. */
+  readonly span?: readonly [string | undefined, string | undefined] | undefined;
   /** Its border box, measured from the top page's corner. A hidden block has none. */
   box?: Box | undefined;
   /** The box round the text and pictures that it shows, which is what a person sees of a borderless block. */
@@ -33,15 +35,25 @@ export interface Block {
 export interface Layout {
   readonly url: string;
   readonly window: Size;
+  /** Where the document's own corner lies on the top page. */
+  readonly corner: Point;
   readonly blocks: readonly Block[];
 }
 
-/** The blocks from `first` to the end of `last`. With `cells`, the two are opposite corners in a table. */
+/** Rows and columns of a table, counted from 0, with both ends included. */
+export interface CellArea {
+  readonly top: number;
+  readonly bottom: number;
+  readonly left: number;
+  readonly right: number;
+}
+
+/** The blocks from `first` to the end of `last`. With `cells`, both are a table, and only those cells count. */
 export interface Choice {
   readonly layout: Layout;
   readonly first: number;
   readonly last: number;
-  readonly cells?: boolean;
+  readonly cells?: CellArea | undefined;
 }
 
 export function single(layout: Layout, index: number): Choice {
@@ -56,9 +68,9 @@ export function childrenOf(blocks: readonly Block[], parent: number): number[] {
 }
 
 /** The block itself, then its parent, and so on up to the root. */
-export function lineageOf(blocks: readonly Block[], index: number): number[] {
+export function lineageOf(blocks: readonly Block[], index: number, most = blocks.length): number[] {
   const lineage: number[] = [];
-  for (let at = index; at >= 0; at = blocks[at]?.parent ?? -1) lineage.push(at);
+  for (let at = index; at >= 0 && lineage.length < most; at = blocks[at]?.parent ?? -1) lineage.push(at);
   return lineage;
 }
 
@@ -75,6 +87,27 @@ export function outermost(blocks: readonly Block[], first: number, last: number)
   return found;
 }
 
-export function boxAround(blocks: readonly Block[], indexes: readonly number[]): Box | undefined {
-  return indexes.reduce<Box | undefined>((box, index) => union(box, blocks[index]?.box), undefined);
+/** The children that a person can see. */
+export function showingChildren(blocks: readonly Block[], parent: number): number[] {
+  return childrenOf(blocks, parent).filter((child) => blocks[child]?.ink);
+}
+
+export function extentOf(blocks: readonly Block[], indexes: readonly number[]): Pick<Block, 'box' | 'ink'> {
+  let box: Box | undefined;
+  let ink: Box | undefined;
+  for (const index of indexes) {
+    box = union(box, blocks[index]?.box);
+    ink = union(ink, blocks[index]?.ink);
+  }
+  return { box, ink };
+}
+
+/** What a block takes from its element's attributes. */
+export function labelsOf(
+  name: string,
+  attribute: (name: string) => string | undefined,
+): Pick<Block, 'id' | 'classes' | 'span'> {
+  const span =
+    name === 'td' || name === 'th' ? ([attribute('colspan'), attribute('rowspan')] as const) : undefined;
+  return { id: attribute('id'), classes: attribute('class'), span: span?.some(Boolean) ? span : undefined };
 }

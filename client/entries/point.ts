@@ -1,0 +1,15 @@
+/** The picker inside the portal, over the server's picture of a page. */
+import type { Layout } from '../../src/browser/layout/layout.js';
+import { startPicker } from '../picker/picker.js';
+import { pictureSurface } from '../picker/picture-surface.js';
+
+const picture = document.querySelector<HTMLImageElement>('img[data-layout]');
+const { layout = '', clip, back = '/pick' } = picture?.dataset ?? {};
+
+if (picture) {
+  startPicker({
+    surface: () => pictureSurface(picture, JSON.parse(layout) as Layout),
+    open: (path) => location.assign(clip ? `${path}&clip=${encodeURIComponent(clip)}` : path),
+    onCancel: () => location.assign(back),
+  });
+}

@@ -1,0 +1,90 @@
+import { area, type Box, holds, overlap, type Point } from './box.js';
+import { cellsIn, gridOf, membersOf } from './grid.js';
+import { type Choice, extentOf, type Layout, showingChildren, single, TEXT } from './layout.js';
+import { distanceTo, nearestElement } from './nearest.js';
+
+/** Some run of siblings fits any rectangle well, so it must beat a single element by this much. */
+const RUN_HANDICAP = 0.06;
+const CELLS_HANDICAP = 0.02;
+
+/** A rectangle that stops this share of its height short of a table's end was meant to reach it. */
+const ROW_SLACK = 0.13;
+
+function shareInside(box: Box | undefined, rect: Box): number {
+  return box ? area(overlap(box, rect)) / area(box) : 0;
+}
+
+/** The children of `parent` from the first to the last that lie mostly inside the rectangle. */
+function runIn(layout: Layout, parent: number, rect: Box): Choice | undefined {
+  const children = showingChildren(layout.blocks, parent);
+  const inside = children.filter((child) => shareInside(layout.blocks[child]?.ink, rect) >= 0.5);
+  const [first, last] = [inside[0], inside.at(-1)];
+  if (first === undefined || last === undefined) return undefined;
+  return first === children[0] && last === children.at(-1) ? undefined : { layout, first, last };
+}
+
+/** The columns and rows of a table that lie mostly inside the rectangle, unless that is every column. */
+function cellsUnder(layout: Layout, table: number, rect: Box): Choice | undefined {
+  const { blocks } = layout;
+  const grid = gridOf(blocks, table);
+  const band = (box: Box | undefined): number =>
+    box ? shareInside(box, { ...rect, y: box.y, height: box.height }) : 0;
+  const rows = grid.rows.flatMap((row, at) => {
+    const box = blocks[row]?.box;
+    return box && holds(rect, { x: rect.x, y: box.y + box.height / 2 }) ? [at] : [];
+  });
+  let [top, bottom] = [rows[0], rows.at(-1)];
+  if (top === undefined || bottom === undefined) return undefined;
+
+  const byColumn = new Map<number, number[]>();
+  for (const cell of grid.cells) {
+    if (cell.left !== cell.right || cell.bottom < top || cell.top > bottom) continue;
+    if (!byColumn.get(cell.left)?.push(cell.index)) byColumn.set(cell.left, [cell.index]);
+  }
+  const columns = [...byColumn].flatMap(([column, cells]) => {
+    const { box, ink } = extentOf(blocks, cells);
+    return band(ink ?? box) >= 0.5 || band(box) >= 0.7 ? [column] : [];
+  });
+  if (columns.length === 0 || columns.length === byColumn.size) return undefined;
+
+  const whole = extentOf(blocks, grid.rows).box ?? rect;
+  if (rect.y - whole.y <= rect.height * ROW_SLACK) top = 0;
+  if (whole.y + whole.height - rect.y - rect.height <= rect.height * ROW_SLACK) bottom = grid.rows.length - 1;
+  const cells = { top, bottom, left: Math.min(...columns), right: Math.max(...columns) };
+  return cellsIn(grid, cells).length > 1 ? { layout, first: table, last: table, cells } : undefined;
+}
+
+/** The element, run of siblings or block of cells that a drawn rectangle most likely means. */
+export function chooseByRectangle(layout: Layout, rect: Box): Choice | undefined {
+  const { blocks } = layout;
+  const frame = blocks.find(({ frame, box }) => frame && box && shareInside(rect, box) >= 0.7)?.frame;
+  if (frame?.blocks.length) return chooseByRectangle(frame, rect);
+
+  let best: Choice | undefined;
+  let least = Number.POSITIVE_INFINITY;
+  function consider(choice: Choice | undefined, handicap: number): void {
+    const far = choice ? distanceTo(rect, extentOf(blocks, membersOf(choice))) + handicap : least;
+    if (far < least) [best, least] = [choice, far];
+  }
+  const nearest = nearestElement(blocks, rect);
+  if (nearest !== undefined) consider(single(layout, nearest), 0);
+  blocks.forEach(({ name, ink }, index) => {
+    if (!ink || !overlap(ink, rect)) return;
+    consider(runIn(layout, index, rect), RUN_HANDICAP);
+    if (name === 'table') consider(cellsUnder(layout, index, rect), CELLS_HANDICAP);
+  });
+  return best;
+}
+
+/** The smallest element under a point, of those that show something. */
+export function chooseAt(layout: Layout, point: Point): Choice | undefined {
+  let found: number | undefined;
+  let least = Number.POSITIVE_INFINITY;
+  layout.blocks.forEach(({ name, box, ink }, index) => {
+    if (name !== TEXT && ink && box && holds(box, point) && area(box) <= least)
+      [found, least] = [index, area(box)];
+  });
+  if (found === undefined) return undefined;
+  const frame = layout.blocks[found]?.frame;
+  return (frame && chooseAt(frame, point)) ?? single(layout, found);
+}

@@ -1,0 +1,53 @@
+import { type Block, type CellArea, type Choice, childrenOf, outermost } from './layout.js';
+
+/** The largest `colspan` that browsers honour. */
+const WIDEST = 1000;
+
+export interface Cell extends CellArea {
+  readonly index: number;
+}
+
+export interface Grid {
+  /** The table's own `tr` blocks. */
+  readonly rows: readonly number[];
+  readonly columns: number;
+  readonly cells: readonly Cell[];
+}
+
+function spanOf(written: string | undefined, most: number): number {
+  return Math.max(1, Math.min(most, Number.parseInt(written ?? '', 10) || 1));
+}
+
+/** Places a table's cells in rows and columns, as browsers do. */
+export function gridOf(blocks: readonly Block[], table: number): Grid {
+  const named = (pattern: RegExp) => (index: number) => pattern.test(blocks[index]?.name ?? '');
+  const rows = childrenOf(blocks, table)
+    .flatMap((child) => (named(/^t(head|body|foot)$/)(child) ? childrenOf(blocks, child) : [child]))
+    .filter(named(/^tr$/));
+  const cells: Cell[] = [];
+  const filledTo: number[] = [];
+  rows.forEach((row, top) => {
+    let left = 0;
+    for (const index of childrenOf(blocks, row).filter(named(/^t[dh]$/))) {
+      while ((filledTo[left] ?? -1) >= top) left++;
+      const [across, down] = blocks[index]?.span ?? [];
+      const right = left + spanOf(across, WIDEST) - 1;
+      const bottom = top + spanOf(down, rows.length - top) - 1;
+      cells.push({ index, top, bottom, left, right });
+      while (left <= right) filledTo[left++] = bottom;
+    }
+  });
+  return { rows, columns: filledTo.length, cells };
+}
+
+/** A cell that spans further than the area's columns, such as a heading across the table, is left out. */
+export function cellsIn({ cells }: Grid, { top, bottom, left, right }: CellArea): number[] {
+  return cells
+    .filter((cell) => cell.bottom >= top && cell.top <= bottom && cell.left >= left && cell.right <= right)
+    .map((cell) => cell.index);
+}
+
+/** The outermost blocks of a choice, in document order. */
+export function membersOf({ layout: { blocks }, first, last, cells }: Choice): number[] {
+  return cells ? cellsIn(gridOf(blocks, first), cells) : outermost(blocks, first, last);
+}
