@@ -2,6 +2,9 @@
 import { destination } from 'pino';
 import { createLog, type Log, type LogLevel } from '../base/log.js';
 
+/** A pipe takes this much in one piece, so the lines of several processes never mix. */
+const WHOLE_WRITE = 4000;
+
 /** JSON lines on standard output, or readable text when that is a terminal. */
 export async function openLog(level: LogLevel): Promise<Log> {
   if (process.stdout.isTTY) {
@@ -20,6 +23,7 @@ export async function openLog(level: LogLevel): Promise<Log> {
   process.on('exit', flush);
   return createLog(level, {
     write(line) {
+      if (pending.length + line.length > WHOLE_WRITE) flush();
       if (pending === '') setImmediate(flush);
       pending += line;
     },

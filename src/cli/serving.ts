@@ -1,22 +1,45 @@
-/** Runs a server until it is told to stop. */
+/** Runs a server, in one process or several, until it is told to stop. */
+import cluster from 'node:cluster';
+import type { Log } from '../base/log.js';
 import type { Rule } from '../rules/rule.js';
+import type { Listening } from './cluster.js';
 import { openLog, stopSignal } from './running.js';
 import type { RunSettings } from './settings.js';
-import { type RunningServer, startServer } from './wiring/server.js';
+
+/** Scripts wait for this line, so no log level hides it. */
+function logListening(log: Log, { host, port, url }: Listening): void {
+  log.child({}, { level: 'info' }).info({ host, port, url }, 'listening');
+}
 
 export async function serveUntilStopped(
   settings: RunSettings,
-  extras: { builtIn?: readonly Rule[]; greet?(server: RunningServer): void } = {},
+  extras: { builtIn?: readonly Rule[]; greet?(address: Listening): void } = {},
 ): Promise<void> {
   const stopped = stopSignal();
   const log = await openLog(settings.logLevel);
-  const server = await startServer(settings, log, extras.builtIn);
-  extras.greet?.(server);
-  await server.announce();
-  // Scripts wait for this line, so no log level hides it.
-  log
-    .child({}, { level: 'info' })
-    .info({ host: server.host, port: server.port, url: server.url }, 'listening');
-  log.info({ signal: await stopped }, 'stopping');
-  await server.close();
+  const { processes } = settings;
+  const several = processes > 1 ? await import('./cluster.js') : undefined;
+  if (several && cluster.isPrimary) {
+    const onListening = (address: Listening): void => logListening(log, address);
+    process.exitCode = await several.runPrimary({ processes, log, stopped, onListening });
+    return;
+  }
+  const member = several?.joinCluster();
+  try {
+    const { startServer } = await import('./wiring/server.js');
+    const server = await startServer(settings, log, {
+      builtIn: extras.builtIn,
+      shareMetrics: member?.shareMetrics,
+    });
+    extras.greet?.(server);
+    if ((cluster.worker?.id ?? 1) === 1) await server.announce();
+    if (member) member.listening(server);
+    else logListening(log, server);
+    await Promise.race([stopped, member?.stopped ?? stopped]);
+    log.info('stopping');
+    await server.close();
+  } finally {
+    // The channel to the primary would keep this process alive.
+    if (member) process.channel?.unref();
+  }
 }

@@ -17,9 +17,8 @@ export function mediaKindOf(contentType: string | undefined): MediaKind {
   return /[/+]xml$|xsl|^multipart\//.test(essence) ? 'xml' : 'other';
 }
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the files' first bytes
 const IMAGE_SIGNATURE = /^(GIF8[79]a|\x89PNG\r\n|\xFF\xD8\xFF|RIFF.{4}WEBP|\0\0\0.ftypavif)/s;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: as above
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the first bytes of files
 const OTHER_SIGNATURE = /^(%PDF-|PK\x03\x04|\x1F\x8B\x08|RIFF|OggS|ID3[\x02-\x04]|\0\0[\0\x01]|BM.{4}\0{4})/s;
 
 /** As `mediaKindOf`, but a label of HTML, or none, is checked against the first bytes. */

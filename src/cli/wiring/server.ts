@@ -1,11 +1,12 @@
 /** One running node: the proxy, the portal and the scheduled jobs, on one port. */
 import { openAuthority } from '../../authority/authority.js';
-import type { PortalHandler } from '../../base/arrival.js';
 import type { Log } from '../../base/log.js';
+import type { Metrics } from '../../base/metrics.js';
 import { createProxyServer } from '../../proxy/server.js';
-import type { Rule } from '../../rules/rule.js';
-import { openServices } from '../services.js';
+import { openServices, type ServiceExtras } from '../services.js';
 import type { RunSettings } from '../settings.js';
+import { openJobs } from './jobs.js';
+import { openMetrics } from './metrics.js';
 import { openPortal } from './portal.js';
 
 export interface RunningServer {
@@ -19,23 +20,32 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
+export interface ServerExtras extends Pick<ServiceExtras, 'builtIn'> {
+  /** Joins this process's metrics with those of the others on its port. */
+  readonly shareMetrics?: ((registry: Metrics['registry']) => () => Promise<string>) | undefined;
+}
+
 export async function startServer(
   settings: RunSettings,
   log: Log,
-  builtIn?: readonly Rule[],
+  extras: ServerExtras = {},
 ): Promise<RunningServer> {
-  const services = await openServices(settings, log, { builtIn });
+  const services = await openServices(settings, log, extras);
   try {
     const { upstream, pipeline, accounts, rules } = services;
     const authority = await openAuthority(settings.certs);
-    const portal = await openPortal({ ...services, authority });
+    const metrics = openMetrics(services);
+    const metricsText = extras.shareMetrics?.(metrics.registry) ?? (() => metrics.registry.metrics());
+    const portal = openPortal({ ...services, authority, metricsText });
     const proxy = createProxyServer({
       ...{ settings, upstream, pipeline, authority, log },
-      portal: portal.handle as PortalHandler,
+      portal: portal.handle,
       authenticate: accounts.authenticate,
+      observe: metrics.request,
     });
     await rules.watch();
     const { host, port } = await proxy.listen();
+    const jobs = await openJobs(services, { onJob: metrics.job });
     const shownHost =
       host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
     const url = `http://${shownHost}:${port}`;
@@ -43,9 +53,9 @@ export async function startServer(
       host,
       port,
       url,
-      announce: async () => portal.announce(settings.portal.publicUrl ?? url),
+      announce: () => portal.announce(settings.portal.publicUrl ?? url),
       async close() {
-        await proxy.close();
+        await Promise.all([proxy.close(), jobs.stop()]);
         await services.close();
       },
     };

@@ -1,0 +1,100 @@
+/** `--processes N`: this process starts N that share the port, and replaces one that dies. */
+import cluster, { type Worker } from 'node:cluster';
+import { once } from 'node:events';
+import { AggregatorRegistry, type Registry } from 'prom-client';
+import type { Log } from '../base/log.js';
+
+export interface Listening {
+  readonly host: string;
+  readonly port: number;
+  readonly url: string;
+}
+
+/** What the processes tell each other. */
+interface Message {
+  readonly listening?: Listening;
+  readonly wantMetrics?: true;
+  readonly metrics?: string;
+  readonly stop?: true;
+}
+
+const RESTART_MS = 1000;
+
+/** Resolves with the exit code. `onListening` is called once, when all of them listen. */
+export async function runPrimary(options: {
+  processes: number;
+  log: Log;
+  stopped: Promise<unknown>;
+  onListening(address: Listening): void;
+}): Promise<number> {
+  const { processes, log, stopped, onListening } = options;
+  const aggregator = new AggregatorRegistry();
+  let serving = false;
+
+  function fork(): Promise<Listening | number> {
+    const worker = cluster.fork().on('error', () => {});
+    return new Promise((resolve) => {
+      worker.on('message', ({ listening, wantMetrics }: Message) => {
+        if (listening) resolve(listening);
+        if (wantMetrics)
+          void aggregator
+            .clusterMetrics()
+            .catch(() => '')
+            .then((metrics) => worker.send({ metrics }));
+      });
+      worker.once('exit', (code, signal) => {
+        resolve(code || 1);
+        if (!serving) return;
+        log.error({ code, signal }, 'process ended');
+        setTimeout(() => serving && fork(), RESTART_MS).unref();
+      });
+    });
+  }
+
+  // The first goes alone, so that a mistake such as a port in use is told once.
+  const first = await fork();
+  if (typeof first === 'number') return first;
+  serving = true;
+  await Promise.all(Array.from({ length: processes - 1 }, fork));
+  onListening(first);
+  await stopped;
+  serving = false;
+  const stop = (worker: Worker): Promise<unknown> => {
+    worker.send({ stop: true });
+    return once(worker.process, 'exit');
+  };
+  await Promise.all(Object.values(cluster.workers ?? {}).flatMap((worker) => (worker ? stop(worker) : [])));
+  return 0;
+}
+
+export interface Member {
+  /** Resolves when the primary says to stop. */
+  readonly stopped: Promise<unknown>;
+  listening(address: Listening): void;
+  /** Gives a function for the metrics of all the processes together. */
+  shareMetrics(registry: Registry): () => Promise<string>;
+}
+
+export function joinCluster(): Member {
+  const waiting: Array<(metrics: string) => void> = [];
+  const stopped = new Promise((resolve) => {
+    process.on('message', ({ metrics, stop }: Message) => {
+      if (metrics !== undefined) waiting.shift()?.(metrics);
+      if (stop) resolve(undefined);
+    });
+  });
+  return {
+    stopped,
+    listening: ({ host, port, url }) => process.send?.({ listening: { host, port, url } }),
+    shareMetrics(registry) {
+      AggregatorRegistry.setRegistries([registry]);
+      // Making one is what makes this process answer the primary's requests for its metrics.
+      new AggregatorRegistry();
+      return () =>
+        new Promise((resolve) => {
+          waiting.push(resolve);
+          process.send?.({ wantMetrics: true });
+        });
+    },
+  };
+}
