@@ -6,6 +6,8 @@ import type { Browser } from '../../browser/browser.js';
 import { geometryOf } from '../../browser/geometry.js';
 import type { Tab } from '../../browser/tab.js';
 import type { Pipeline, Reading } from '../../pipeline/pipeline.js';
+import { DEFAULT_USER_AGENT } from '../../pipeline/read.js';
+import { ownSource } from '../../pipeline/treatments/treatment.js';
 import type { PageSource } from '../../pipeline/visit.js';
 import type { Asset } from '../../store/clip-archive-writer.js';
 import type { Upstream } from '../../upstream/upstream.js';
@@ -52,7 +54,7 @@ async function readTab(pipeline: Pipeline, tab: Tab, { rule }: Clip, learn: bool
     const cause = { status: tab.status };
     throw new SubpageError('origin-invalid', `${new URL(tab.url).host} answered ${tab.status}.`, { cause });
   }
-  const source = { bytes: Buffer.from(tab.html), contentType: 'text/html; charset=utf-8', url: tab.url };
+  const source = ownSource(tab.html, tab.url);
   const drawnRule = { ...rule, charset: undefined };
   const geometry = geometryOf(pipeline.parse(source), tab.layout);
   const reading = await pipeline.read(drawnRule, {
@@ -74,7 +76,7 @@ async function regionOf(
   const files = createFileFetcher({
     upstream,
     pageUrl: reading.url,
-    userAgent: spec.userAgent,
+    userAgent: spec.userAgent ?? DEFAULT_USER_AGENT,
     mostBytes: settings.captureBytes,
     patience: settings.refreshTime / 8,
     signal,
@@ -96,7 +98,7 @@ export async function look(occasion: Occasion, options: LookOptions): Promise<Si
   const { clip, previous, source, signal } = occasion;
   const { pipeline, browser, log } = options;
   const { rule, spec } = clip;
-  const { window, userAgent } = spec;
+  const { window, userAgent = DEFAULT_USER_AGENT } = spec;
   const draw = (learn: boolean): Promise<Drawn> =>
     browser.visit(clip.url ?? '', { window, userAgent, signal }, (tab) =>
       readTab(pipeline, tab, clip, learn),

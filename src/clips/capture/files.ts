@@ -17,7 +17,7 @@ export interface FileFetcher {
 interface Options {
   readonly upstream: Upstream;
   readonly pageUrl: string;
-  readonly userAgent: string | undefined;
+  readonly userAgent: string;
   readonly mostBytes: number;
   /** Time for all the style sheets, and again for each call of `assets`. */
   readonly patience: number;
@@ -39,7 +39,7 @@ export function createFileFetcher(options: Options): FileFetcher {
   const { upstream, userAgent, mostBytes, patience, signal } = options;
   const headers = {
     referer: new URL('/', options.pageUrl).href,
-    ...(userAgent && { 'user-agent': userAgent }),
+    'user-agent': userAgent,
   };
   const fetched = new Map<string, Asset | undefined>();
   let sheetsDeadline = 0;
