@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely';
+import type { Transaction } from './clip-owners.js';
 import type { WebhookRow } from './clip-webhooks.js';
 import { type ClipEditor, type ClipRow, clipEditor } from './clips.js';
 
@@ -62,7 +63,9 @@ export async function bytesUsed(db: Kysely<ArchiveTables>, userId: string): Prom
   return (versions?.size ?? 0) + (assets?.size ?? 0);
 }
 
-export function archiveWriter(db: Kysely<ArchiveTables>, userId: string): ArchiveWriter {
+export function archiveWriter(transaction: Transaction, userId: string): ArchiveWriter {
+  const db = transaction.tables<ArchiveTables>();
+
   async function removeUnusedAssets(): Promise<void> {
     const uses = db
       .selectFrom('clip_version_assets')
@@ -73,7 +76,7 @@ export function archiveWriter(db: Kysely<ArchiveTables>, userId: string): Archiv
   }
 
   return {
-    clips: clipEditor(db.$pickTables<'clips'>(), userId),
+    clips: clipEditor(transaction.tables(), userId),
     async addAsset({ hash, type, bytes }) {
       await db
         .insertInto('clip_assets')

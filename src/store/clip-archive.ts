@@ -1,4 +1,4 @@
-import { type Kysely, sql } from 'kysely';
+import { sql } from 'kysely';
 import {
   type ArchiveTables,
   type ArchiveWriter,
@@ -51,9 +51,7 @@ export function createArchiveStore(store: Store): ArchiveStore {
 
   return {
     write: ({ userId, editsRules }, work) =>
-      asOwner(store, { userId, edits: editsRules ? 1 : 0 }, (tx: Kysely<ArchiveTables>) =>
-        work(archiveWriter(tx, userId)),
-      ),
+      asOwner(store, { userId, edits: editsRules ? 1 : 0 }, (tx) => work(archiveWriter(tx, userId))),
     version: (clipId, version) =>
       ofClip(clipId).selectAll().where('version', '=', version).executeTakeFirst(),
     times: (clipId) => ofClip(clipId).select(['version', 'at']).orderBy('version').execute(),

@@ -1,5 +1,4 @@
 /** The secrets in feeds' addresses: one for each clip, and one for each user. */
-import type { Kysely } from 'kysely';
 import { asOwner, newFeedToken, type OwnerTables } from './clip-owners.js';
 import type { ClipRow } from './clips.js';
 import type { Store } from './store.js';
@@ -18,7 +17,8 @@ export function createFeedStore(store: Store): FeedStore {
   const db = store.tables<Tables>();
   return {
     userToken: (userId) =>
-      asOwner(store, { userId, edits: 0 }, async (tx: Kysely<Tables>) => {
+      asOwner(store, { userId, edits: 0 }, async (transaction) => {
+        const tx = transaction.tables<Tables>();
         const owner = tx.selectFrom('clip_owners').select('feed_token').where('user_id', '=', userId);
         return (await owner.executeTakeFirstOrThrow()).feed_token;
       }),
@@ -34,7 +34,8 @@ export function createFeedStore(store: Store): FeedStore {
         .where('feed_token', '=', token)
         .executeTakeFirst()),
     renew: (userId) =>
-      asOwner(store, { userId, edits: 0 }, async (tx: Kysely<Tables>) => {
+      asOwner(store, { userId, edits: 0 }, async (transaction) => {
+        const tx = transaction.tables<Tables>();
         await tx
           .updateTable('clip_owners')
           .set({ feed_token: newFeedToken() })

@@ -6,16 +6,18 @@ export interface OwnerTables {
   clip_owners: { user_id: string; edits: number; feed_token: string };
 }
 
+export type Transaction = Pick<Store, 'tables'>;
+
 export const newFeedToken = (): string => randomToken(16);
 
 /**
  * A transaction that first writes the owner's row. So on both databases, changes to one user's clips and
  * archive happen one after another, whichever process makes them. `edits` is 1 when their rules may change.
  */
-export function asOwner<Tables, Result>(
+export function asOwner<Result>(
   store: Store,
   { userId, edits }: { userId: string; edits: 0 | 1 },
-  work: (db: Kysely<Tables>) => Promise<Result>,
+  work: (transaction: Transaction) => Promise<Result>,
 ): Promise<Result> {
   return store
     .tables<OwnerTables>()
@@ -28,6 +30,6 @@ export function asOwner<Tables, Result>(
           conflict.column('user_id').doUpdateSet((row) => ({ edits: row('clip_owners.edits', '+', edits) })),
         )
         .execute();
-      return work(db as Kysely<unknown> as Kysely<Tables>);
+      return work({ tables: <Tables>() => db as unknown as Kysely<Tables> });
     });
 }

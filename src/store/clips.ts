@@ -113,7 +113,8 @@ export function createClipStore(store: Store): ClipStore {
       const owner = store.tables<OwnerTables>().selectFrom('clip_owners').where('user_id', '=', userId);
       return (await owner.select('edits').executeTakeFirst())?.edits ?? 0;
     },
-    edit: (userId, work) => asOwner(store, { userId, edits: 1 }, (tx: Db) => work(clipEditor(tx, userId))),
+    edit: (userId, work) =>
+      asOwner(store, { userId, edits: 1 }, (tx) => work(clipEditor(tx.tables(), userId))),
     async addUsage(id, { bytesIn, bytesOut, health, readHash }) {
       await db
         .updateTable('clips')
