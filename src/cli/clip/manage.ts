@@ -3,8 +3,9 @@ import type { Command } from 'commander';
 import { SubpageError } from '../../base/errors.js';
 import { formatDuration } from '../../base/quantities.js';
 import type { Outcome } from '../../clips/archive/refresh.js';
-import type { Clip, ClipOptions } from '../../clips/clip.js';
-import { formatOption, parseDurationFlag } from '../options.js';
+import type { Clip } from '../../clips/clip.js';
+import { formatOption } from '../options.js';
+import { chosen, type OptionFlags, withClipOptions } from './option-flags.js';
 import {
   asOwner,
   isoTime,
@@ -15,46 +16,6 @@ import {
   printText,
   subcommand,
 } from './owner.js';
-
-type OptionFlags = OwnerFlags &
-  Partial<Pick<ClipOptions, 'every' | 'ignoreOrder' | 'watchImages' | 'watchLinks'>> & {
-    readonly ignore?: string[] | false;
-    readonly webhook?: string | false;
-  };
-
-function withClipOptions(command: Command): Command {
-  return command
-    .option('--every <duration>', 'how often to refresh, such as 30m or 1d; 0 for never', parseDurationFlag)
-    .option('--ignore-order', 'the same lines in another order are no change')
-    .option(
-      '--ignore <pattern>',
-      'a regular expression for text that does not count; may be repeated',
-      (pattern, earlier?: string[]) => [...(earlier || []), pattern],
-    )
-    .option('--watch-images', 'a different image is a change (the default)')
-    .option('--no-watch-images', 'a different image is no change')
-    .option('--watch-links', 'a link that leads somewhere else is a change')
-    .option('--webhook <url>', 'called when the clip changes, is lost or recovers');
-}
-
-function chosen({
-  every,
-  ignoreOrder,
-  watchImages,
-  watchLinks,
-  ignore,
-  webhook,
-}: OptionFlags): Partial<ClipOptions> {
-  const ignorePatterns = ignore === false ? [] : ignore;
-  return {
-    every,
-    ignoreOrder,
-    watchImages,
-    watchLinks,
-    ignorePatterns,
-    webhook: webhook === false ? null : webhook,
-  };
-}
 
 function summary(clip: Clip): Record<string, unknown> {
   const { id, name, every, health, unread, ignoreOrder, ignorePatterns, watchImages, watchLinks, webhook } =
