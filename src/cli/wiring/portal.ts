@@ -2,6 +2,7 @@ import type { Authority } from '../../authority/authority.js';
 import { signInFeature } from '../../portal/account/sign-in.js';
 import type { PortalFeature } from '../../portal/feature.js';
 import { gatewayFeature } from '../../portal/gateway/feature.js';
+import { historyFeature } from '../../portal/history/feature.js';
 import { createPortal, type Portal } from '../../portal/portal.js';
 import type { Services } from '../services.js';
 
@@ -18,6 +19,7 @@ function featuresOf(services: PortalServices): PortalFeature[] {
   const { settings, accounts, pipeline } = services;
   return [
     signInFeature({ accounts, lifetime: settings.portal.signInLifetime }),
+    historyFeature({ clips: services.clips, quota: settings.archive.quota }),
     gatewayFeature({ pipeline, enabled: settings.devices.gateway, auth: settings.auth === true }),
   ];
 }

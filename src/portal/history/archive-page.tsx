@@ -1,0 +1,138 @@
+/** The whole of a user's archive: search, feed, export and import. */
+import type { JSX } from 'hono/jsx/jsx-runtime';
+import { z } from 'zod';
+import { formatSize } from '../../base/quantities.js';
+import type { SearchResult } from '../../clips/archive/history.js';
+import type { Clips } from '../../clips/clips.js';
+import type { PortalContext } from '../feature.js';
+import { readForm, readQuery, userOf } from '../request.js';
+import { page, redirect } from '../respond.js';
+import { Card, Empty, PageHead } from '../ui/blocks.js';
+import { Action, Field, Form, LinkButton, Submit } from '../ui/forms.js';
+import { counted, dateOf } from './diff-view.js';
+
+export const searchQuery = z.object({
+  q: z
+    .string()
+    .max(500)
+    .default('')
+    .describe('Words, and phrases in double quotes. A version must hold them all.'),
+});
+
+function SearchForm({ query }: { query: string }): JSX.Element {
+  return (
+    <div class="history-search">
+      <Form action="/search" method="get" inline>
+        <Field label="Search every version of every clip" name="q" type="search" value={query} />
+        <Submit label="Search" />
+      </Form>
+    </div>
+  );
+}
+
+function Result({ result: { clip, version, at, matches, snippet } }: { result: SearchResult }): JSX.Element {
+  return (
+    <li>
+      <p class="row">
+        <a href={`/clips/${clip.id}/versions/${version}`}>
+          <b>{clip.name}</b>
+        </a>{' '}
+        <span class="muted small">
+          Version {version}, {dateOf(at)}
+          {matches > 1 && `, and ${counted(matches - 1, 'older version')}`}
+        </span>
+      </p>
+      <p>
+        {snippet.before}
+        <mark>{snippet.match}</mark>
+        {snippet.after}
+      </p>
+    </li>
+  );
+}
+
+export async function searchPage(c: PortalContext, clips: Clips): Promise<Response> {
+  const { q } = readQuery(c, searchQuery);
+  const results = await clips.history.search(userOf(c).id, q);
+  return page(
+    c,
+    { title: 'Search' },
+    <div class="stack">
+      <PageHead title="Search" back={{ href: '/archive', label: 'Archive' }} />
+      <SearchForm query={q} />
+      {results.length > 0 && (
+        <ol class="history-timeline">
+          {results.map((result) => (
+            <Result result={result} />
+          ))}
+        </ol>
+      )}
+      {results.length === 0 && q.trim() !== '' && (
+        <Empty title="Nothing found">No version holds all of those words.</Empty>
+      )}
+    </div>,
+  );
+}
+
+export async function archivePage(
+  c: PortalContext,
+  clips: Clips,
+  quota: number | undefined,
+): Promise<Response> {
+  const { id } = userOf(c);
+  const feed = `${c.var.base}/feeds/${await clips.feeds.userToken(id)}`;
+  const used = formatSize(await clips.history.bytesUsed(id));
+  return page(
+    c,
+    { title: 'Archive' },
+    <div class="stack">
+      <PageHead
+        title="Archive"
+        lead={`Your clips' history takes ${used}${quota === undefined ? '' : ` of ${formatSize(quota)}`}.`}
+      />
+      <SearchForm query="" />
+      <Card
+        title="Feed"
+        lead="Every change to your clips, for a feed reader. Whoever has the address can read it."
+      >
+        <p>
+          <a class="history-address" href={feed}>
+            {feed}
+          </a>
+        </p>
+        <Action action="/archive/feeds" label="Replace all feed addresses" />
+      </Card>
+      {!c.var.compact && (
+        <div class="columns">
+          <Card title="Export" lead="All of your clips with their whole history, in one file.">
+            <LinkButton href="/archive/export">Download</LinkButton>
+          </Card>
+          <Card title="Import" lead="A clip whose name you already use is skipped.">
+            <Form action="/archive/import" multipart>
+              <Field label="An export" name="file" type="file" required />
+              <Submit label="Import" tone="plain" />
+            </Form>
+          </Card>
+        </div>
+      )}
+    </div>,
+  );
+}
+
+export async function importUpload(c: PortalContext, clips: Clips): Promise<Response> {
+  const { file } = await readForm(
+    c,
+    z.object({ file: z.instanceof(File, { error: 'Choose a file to import.' }) }),
+  );
+  const chunks = [new Uint8Array(await file.arrayBuffer())];
+  const report = await clips.import(userOf(c).id, { name: file.name, chunks });
+  const skipped =
+    report.skipped.length > 0
+      ? ` Skipped ${counted(report.skipped.length, 'clip')} that you already have.`
+      : '';
+  return redirect(
+    c,
+    '/',
+    `Imported ${counted(report.clips, 'clip')} and ${counted(report.versions, 'version')}.${skipped}`,
+  );
+}

@@ -1,0 +1,47 @@
+/** What the archive serves as files. The pages and the API offer the same ones. */
+import { Readable } from 'node:stream';
+import { SELF_CONTAINED } from '../../clips/archive/policy.js';
+import type { Clips } from '../../clips/clips.js';
+import type { PortalContext } from '../feature.js';
+import { userOf } from '../request.js';
+import { download } from '../respond.js';
+import { askedClip, askedVersion } from './asked.js';
+
+/** Foreign markup on the portal's own address: it gets no origin, and only the portal may frame it. */
+export function sandboxed(html: string): Response {
+  const policy = `${SELF_CONTAINED}; frame-ancestors 'self'; sandbox allow-popups allow-popups-to-escape-sandbox`;
+  return new Response(html, {
+    headers: { 'content-type': 'text/html; charset=utf-8', 'content-security-policy': policy },
+  });
+}
+
+const streamOf = (chunks: AsyncIterable<string | Uint8Array>): ReadableStream =>
+  Readable.toWeb(Readable.from(chunks, { objectMode: false })) as ReadableStream;
+
+export async function versionFile(c: PortalContext, clips: Clips): Promise<Response> {
+  const { clip, version } = await askedVersion(c, clips);
+  const body = await clips.history.document(clip, version);
+  return download(c, {
+    name: `${clip.name}-${version.version}.html`,
+    type: 'text/html; charset=utf-8',
+    body,
+  });
+}
+
+export async function screenshotFile(c: PortalContext, clips: Clips): Promise<Response> {
+  const { clip, version } = await askedVersion(c, clips);
+  const { bytes } = await clips.history.screenshot(clip, version);
+  return new Response(bytes, { headers: { 'content-type': 'image/png' } });
+}
+
+export async function warcFile(c: PortalContext, clips: Clips): Promise<Response> {
+  const clip = await askedClip(c, clips);
+  const { warcOf } = await import('../../clips/transfer/warc.js');
+  const body = streamOf(warcOf([clip], clips.history));
+  return download(c, { name: `${clip.name}.warc`, type: 'application/warc', body });
+}
+
+export async function exportFile(c: PortalContext, clips: Clips): Promise<Response> {
+  const body = streamOf(clips.export(await clips.list(userOf(c).id)));
+  return download(c, { name: 'clips.jsonl', type: 'application/jsonl', body });
+}

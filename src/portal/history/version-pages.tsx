@@ -1,0 +1,153 @@
+/** One version, two versions, and the last good version beside today's page. */
+import { z } from 'zod';
+import { toSubpageError } from '../../base/errors.js';
+import { escapeMarkup } from '../../base/escape.js';
+import { changesIn, countWords } from '../../clips/archive/diff.js';
+import type { Clips } from '../../clips/clips.js';
+import type { PortalContext } from '../feature.js';
+import { readQuery } from '../request.js';
+import { page } from '../respond.js';
+import { Ago, Card, Notice, OutLink } from '../ui/blocks.js';
+import { ClipHead } from '../ui/clip-head.js';
+import { Action, Form, LinkButton, Select, Submit } from '../ui/forms.js';
+import { askedClip, askedVersion, versionNumber } from './asked.js';
+import { counted, DiffView, dateOf } from './diff-view.js';
+import { sandboxed } from './files.js';
+import { FRAMES, Frame, Screenshot, VersionView } from './version-view.js';
+
+/** The newest versions that the comparison's lists offer. Older ones are reached from the timeline. */
+const CHOICES = 300;
+
+export async function versionPage(c: PortalContext, clips: Clips): Promise<Response> {
+  const { clip, version } = await askedVersion(c, clips);
+  const numbers = (await clips.history.times(clip)).map((each) => each.version);
+  const [older, newer] = [-1, 1].map((step) => numbers[numbers.indexOf(version.version) + step]);
+  const path = `/clips/${clip.id}`;
+  const { compact } = c.var;
+  await clips.history.markRead(clip, version.version);
+  return page(
+    c,
+    { title: `${clip.name}, version ${version.version}`, width: 'wide', policy: FRAMES },
+    <div class="stack">
+      <ClipHead clip={clip} tab="history" />
+      <Card title={`Version ${version.version}`} lead={dateOf(version.at)}>
+        <p class="row small">
+          {older && <a href={`${path}/versions/${older}`}>Older</a>}{' '}
+          {newer && <a href={`${path}/versions/${newer}`}>Newer</a>}{' '}
+          {older && <a href={`${path}/diff?from=${older}&to=${version.version}`}>What changed</a>}{' '}
+          <a href={`${path}/versions/${version.version}/download`}>Download as one HTML file</a>
+        </p>
+        <VersionView clip={clip} version={version} compact={compact} />
+      </Card>
+      {version.capture.screenshot && !compact && (
+        <Card title="Screenshot">
+          <Screenshot clip={clip} version={version} />
+        </Card>
+      )}
+    </div>,
+  );
+}
+
+const diffQuery = z.object({
+  from: versionNumber.optional(),
+  to: versionNumber.optional(),
+  /** Like `from`, but the version may since have been deleted. */
+  since: z.coerce.number().optional(),
+});
+
+export async function diffPage(c: PortalContext, clips: Clips): Promise<Response> {
+  const clip = await askedClip(c, clips);
+  const { since, ...range } = readQuery(c, diffQuery);
+  const times = await clips.history.times(clip);
+  const start = since === undefined ? range.from : times.find(({ version }) => version >= since)?.version;
+  const { from, to, lines } = await clips.history.compare(clip, { ...range, from: start });
+  const options = times
+    .toReversed()
+    .filter(
+      ({ version }, position) => position < CHOICES || version === from.version || version === to.version,
+    )
+    .map(({ version, at }) => ({ value: `${version}`, label: `${version}: ${dateOf(at)}` }));
+  const { compact } = c.var;
+  const isSame = changesIn(lines).length === 0;
+  const tally = `${counted(countWords(lines, 'added'), 'word')} added, ${countWords(lines, 'removed')} removed`;
+  await clips.history.markRead(clip, to.version);
+  return page(
+    c,
+    { title: `Changes in ${clip.name}`, width: 'wide', policy: FRAMES },
+    <div class="stack">
+      <ClipHead clip={clip} tab="history" />
+      <Form action={`/clips/${clip.id}/diff`} method="get" inline>
+        <Select label="From" name="from" value={`${from.version}`} options={options} />
+        <Select label="To" name="to" value={`${to.version}`} options={options} />
+        <Submit label="Compare" tone="plain" />
+      </Form>
+      <Card
+        title={`From version ${from.version} to ${to.version}`}
+        lead={isSame ? 'The text is the same.' : tally}
+      >
+        {!isSame && <DiffView lines={lines} compact={compact} />}
+      </Card>
+      {!compact && (
+        <div class="columns">
+          {[from, to].map((version) => (
+            <Card title={`Version ${version.version}`} lead={dateOf(version.at)}>
+              <VersionView clip={clip} version={version} compact={false} />
+            </Card>
+          ))}
+        </div>
+      )}
+    </div>,
+  );
+}
+
+export async function lostPage(c: PortalContext, clips: Clips): Promise<Response> {
+  const clip = await askedClip(c, clips);
+  const last = clip.latestVersion > 0 ? await clips.history.version(clip, clip.latestVersion) : undefined;
+  const { compact } = c.var;
+  return page(
+    c,
+    { title: `${clip.name}, then and now`, width: 'wide', policy: FRAMES },
+    <div class="stack">
+      <ClipHead clip={clip} tab="history" />
+      {clip.health === 'lost' ? (
+        <Notice tone="bad">
+          The region went missing <Ago at={clip.healthSince} />. If you pick it again, it keeps its name,
+          options and history.
+        </Notice>
+      ) : (
+        <Notice tone="good">This clip is not lost.</Notice>
+      )}
+      <div class="row">
+        <LinkButton href={`/pick?clip=${clip.id}`} tone="primary">
+          Pick again
+        </LinkButton>{' '}
+        {clip.url && <Action action={`/clips/${clip.id}/refresh`} label="Look again" />}
+      </div>
+      <div class="columns">
+        <Card title="Last good version" lead={last ? dateOf(last.at) : 'There is none.'}>
+          {last && <VersionView clip={clip} version={last} compact={compact} />}
+        </Card>
+        {clip.url && (
+          <Card title="Today's page" lead={dateOf(Date.now())}>
+            {compact ? (
+              <OutLink url={clip.url}>Open it</OutLink>
+            ) : (
+              <Frame src={`/clips/${clip.id}/today`} title="Today's page" />
+            )}
+          </Card>
+        )}
+      </div>
+    </div>,
+  );
+}
+
+export async function todayFrame(c: PortalContext, clips: Clips): Promise<Response> {
+  const clip = await askedClip(c, clips);
+  const failure = (error: unknown): string => `<p>${escapeMarkup(toSubpageError(error).message)}</p>`;
+  return sandboxed(await clips.pageToday(clip).catch(failure));
+}
+
+export async function versionFrame(c: PortalContext, clips: Clips): Promise<Response> {
+  const { clip, version } = await askedVersion(c, clips);
+  return sandboxed(await clips.history.document(clip, version));
+}

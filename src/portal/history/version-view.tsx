@@ -1,0 +1,49 @@
+import type { JSX } from 'hono/jsx/jsx-runtime';
+import type { Version } from '../../clips/archive/version.js';
+import type { Clip } from '../../clips/clip.js';
+
+/** A page that shows a frame needs this policy. */
+export const FRAMES = { 'frame-src': "'self'" } as const;
+
+export function Frame({ src, title }: { src: string; title: string }): JSX.Element {
+  return (
+    <iframe
+      class="history-frame"
+      src={src}
+      title={title}
+      sandbox="allow-popups allow-popups-to-escape-sandbox"
+    />
+  );
+}
+
+/** As it looked. A small device, which has no frames, gets its text. */
+export function VersionView({
+  clip,
+  version,
+  compact,
+}: {
+  clip: Clip;
+  version: Version;
+  compact: boolean;
+}): JSX.Element {
+  if (!compact) {
+    return (
+      <Frame
+        src={`/clips/${clip.id}/versions/${version.version}/view`}
+        title={`Version ${version.version}`}
+      />
+    );
+  }
+  return (
+    <div>
+      {version.content.lines.map((line) => (
+        <p>{line.replaceAll('\t', ' | ')}</p>
+      ))}
+    </div>
+  );
+}
+
+export function Screenshot({ clip, version }: { clip: Clip; version: Version }): JSX.Element {
+  const src = `/clips/${clip.id}/versions/${version.version}/screenshot.png`;
+  return <img class="history-screenshot" src={src} alt={`Screenshot of version ${version.version}`} />;
+}
