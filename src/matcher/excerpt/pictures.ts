@@ -23,7 +23,7 @@ export function sizeIcon(page: TagList, svg: number, attributes: Attributes): vo
   attributes.set('width', `${Number((1.2 * ratio).toFixed(1))}em`).set('height', '1.2em');
 }
 
-export function isPlaceholder(src: string | undefined): boolean {
+function isPlaceholder(src: string | undefined): boolean {
   if (src === undefined) return true;
   return src.startsWith('data:')
     ? src.length < 400
@@ -31,7 +31,7 @@ export function isPlaceholder(src: string | undefined): boolean {
 }
 
 /** The image that a `noscript` offers in place of one that a script would load; not a tracking pixel. */
-export function fallbackImage(page: TagList, noscript: number, urls: Urls): Attributes | undefined {
+function imageIn(page: TagList, noscript: number, urls: Urls): Attributes | undefined {
   const markup = page.text(noscript + 1);
   if (markup.length > FALLBACK_LENGTH || !/<img/i.test(markup)) return undefined;
   const fallback = parseHtml(markup);
@@ -41,9 +41,24 @@ export function fallbackImage(page: TagList, noscript: number, urls: Urls): Attr
     .find((image) => image.has('src') && !/^[01]$/.test(image.get('width') ?? ''));
 }
 
-/** The `img` just before a node, alone or in a `picture`. */
-export function imageBefore(page: TagList, node: number): number | undefined {
-  let at = node - 1;
-  while (page.isBlank(at) || (page.kind(at) === 'close' && page.name(at) === 'picture')) at--;
-  return page.name(at) === 'img' ? page.start(at) : undefined;
+/** The nearest tag in one direction, past white space and the end of a `picture`. */
+function tagBeside(page: TagList, node: number, step: number): number {
+  let at = node + step;
+  while (page.isBlank(at) || (page.kind(at) === 'close' && page.name(at) === 'picture')) at += step;
+  return at;
+}
+
+/** The image to write for a `noscript`, unless the real one stands just before it. */
+export function fallbackImage(page: TagList, noscript: number, urls: Urls): Attributes | undefined {
+  const before = tagBeside(page, noscript, -1);
+  const isShown =
+    page.name(before) === 'img' && !isPlaceholder(portableAttributes(page, before, urls).get('src'));
+  return isShown ? undefined : imageIn(page, noscript, urls);
+}
+
+/** Whether an `img` shows nothing, or only holds the place of the one in the `noscript` after it. */
+export function isStandIn(page: TagList, image: number, attributes: Attributes, urls: Urls): boolean {
+  if (!attributes.has('src') && !attributes.get('alt')) return true;
+  const after = tagBeside(page, page.end(image), 1);
+  return page.name(after) === 'noscript' && fallbackImage(page, after, urls) !== undefined;
 }

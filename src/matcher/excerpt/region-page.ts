@@ -12,15 +12,19 @@ export interface RegionPageOptions {
 
 const BASE_STYLE =
   'body{font:1rem/1.5 system-ui,sans-serif;max-width:46rem;margin:0 auto;padding:.75rem 1rem;overflow-wrap:break-word}' +
-  'main{display:block;overflow-x:auto}a{color:#0b57d0}' +
-  'footer{margin-top:1.5rem;padding-top:.5rem;border-top:1px solid #8886;font-size:.875rem}';
+  'main{display:block;overflow-x:auto}a[href]{color:#0b57d0}' +
+  'body>footer{margin-top:1.5rem;padding-top:.5rem;border-top:1px solid #8886;font-size:.875rem}';
 
 const DARK_STYLE =
-  '@media(prefers-color-scheme:dark){html{color-scheme:dark;background:#16181c;color:#e3e5e8}a{color:#9cc0ff}}';
+  '@media(prefers-color-scheme:dark){html{color-scheme:dark;background:#16181c;color:#e3e5e8}a[href]{color:#9cc0ff}}';
 
 /** Each rule is sent only with a region that has a use for it. */
 const STYLES: readonly (readonly [RegExp, string])[] = [
-  [/<h[1-6]/, 'h1,h2,h3,h4{line-height:1.25;margin:1em 0 .4em}h1{font-size:1.6em}h2{font-size:1.3em}'],
+  [
+    /<h[1-6]/,
+    'h1,h2,h3,h4{line-height:1.25;margin:1em 0 .4em}h1{font-size:1.6em}h2{font-size:1.3em}' +
+      ':is(li,td,article) :is(h2,h3){font-size:1.1em;margin-top:.4em}',
+  ],
   [
     /<(img|video|iframe)/,
     'img,video,iframe{max-width:100%;border:0}img,video{height:auto;vertical-align:middle}',
@@ -29,7 +33,8 @@ const STYLES: readonly (readonly [RegExp, string])[] = [
   [
     /<table/,
     'table{border-collapse:collapse;margin:.5em 0}caption{font-weight:600}' +
-      'td,th{border:1px solid #8886;padding:.3em .5em;vertical-align:top}th{background:#8882}',
+      'td,th{border:1px solid #8886;padding:.3em .5em;vertical-align:top}th{background:#8882}' +
+      '@media(max-width:30em){table{font-size:.875em}td,th{padding:.25em .35em}}',
   ],
   [/<pre/, 'pre{overflow-x:auto;padding:.6em;background:#8882;line-height:1.35}'],
   [/<[uo]l/, 'ul,ol{padding-inline-start:1.6em}li{margin:.25em 0}'],

@@ -5,7 +5,7 @@ import { type Attributes, portableAttributes, reveal } from './attributes.js';
 import { columnsSkipped, contextOf } from './context.js';
 import { CONTROLS, createForms } from './forms.js';
 import { createNumbering } from './numbering.js';
-import { fallbackImage, imageBefore, isPlaceholder, sizeIcon } from './pictures.js';
+import { fallbackImage, isStandIn, sizeIcon } from './pictures.js';
 import { createReferences } from './references.js';
 import { needsSpace } from './spacing.js';
 import { closeTag, DROPPED, openTag, writtenName } from './tags.js';
@@ -55,8 +55,10 @@ export function createWriter(page: TagList, { url, fullPageUrl, isLeftOut }: Wri
       if (charset && !attributes.has('accept-charset')) attributes.set('accept-charset', charset);
     } else if (name && CONTROLS.has(name)) {
       const owner = forms.ownerOf(element);
-      if (owner !== undefined && owner !== openForm) attributes.set('form', formId(owner));
-      if (owner !== undefined && owner !== openForm) detached.add(owner);
+      if (owner !== undefined && owner !== openForm) {
+        attributes.set('form', formId(owner));
+        detached.add(owner);
+      }
     }
     return attributes;
   }
@@ -64,10 +66,11 @@ export function createWriter(page: TagList, { url, fullPageUrl, isLeftOut }: Wri
   /** `next` is the node that will be written after it. */
   function open(element: number, next: number, isPicked: boolean): void {
     let name = writtenName(page, element);
-    if (name === 'form' && (openForm !== undefined || (!isPicked && next === page.end(element))))
-      name = undefined;
+    // Forms cannot nest, and an empty one is a husk that misnested markup left beside its controls.
+    const isEmpty = !isPicked && next === page.end(element);
+    if (name === 'form' && (openForm !== undefined || isEmpty)) name = undefined;
     const attributes = attributesOf(element, name);
-    if (name === 'img' && !attributes.has('src') && !attributes.get('alt')) name = undefined;
+    if (name === 'img' && isStandIn(page, element, attributes, urls)) name = undefined;
     if (name === 'ol') numbering.openList(element, next, attributes);
     if (name === 'form') openForm = element;
     if (name) {
@@ -93,13 +96,6 @@ export function createWriter(page: TagList, { url, fullPageUrl, isLeftOut }: Wri
     html += closeTag(frame?.name);
   }
 
-  function writeFallbackImage(noscript: number): void {
-    const before = imageBefore(page, noscript);
-    if (before !== undefined && !isPlaceholder(portableAttributes(page, before, urls).get('src'))) return;
-    const image = fallbackImage(page, noscript, urls);
-    if (image) html += openTag('img', image);
-  }
-
   function writeText(node: number): void {
     const frame = stack.at(-1);
     if (frame?.name === 'iframe' || DROPPED.has(page.name(page.parent(node)))) return;
@@ -116,7 +112,8 @@ export function createWriter(page: TagList, { url, fullPageUrl, isLeftOut }: Wri
       else if (kind === 'text') {
         if (withText) writeText(at);
       } else if (DROPPED.has(page.name(at))) {
-        if (page.name(at) === 'noscript') writeFallbackImage(at);
+        const image = page.name(at) === 'noscript' && fallbackImage(page, at, urls);
+        if (image) html += openTag('img', image);
         at = page.end(at);
       } else {
         if (!stack.at(-1)?.keepsSpace && needsSpace(page, at)) html += ' ';

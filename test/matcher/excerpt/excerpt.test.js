@@ -95,7 +95,7 @@ table('keeps URLs leading where they led', [
   ['no thumbnail', '<img src=real.jpg data-thumb=tiny.jpg>', 'img', '<img src="http://a.test/d/real.jpg">'],
   [
     'a fallback image',
-    '<p><img><noscript><img src=r.jpg></noscript>',
+    '<p><img src=blank.gif><noscript><img src=r.jpg></noscript>',
     'p',
     '<p><img src="http://a.test/d/r.jpg"></p>',
   ],
