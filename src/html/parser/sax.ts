@@ -46,7 +46,7 @@ const NO_VALUE = 0;
 const HEAD = 4;
 const SPAN = 4;
 
-const WINDOW = { least: 64, usual: 2048, most: 8192 };
+const WINDOW = { least: 64, most: 8192 };
 
 /** Appends the readings of bytes[start, end) to the list. */
 type Lex = (bytes: Buffer, start: number, end: number, readings: IntList) => void;
@@ -126,7 +126,7 @@ export class SaxReader {
   private next = 0;
   private windowStart = 0;
   /** The end of the last tag that was taken from the window. */
-  private usedUntil = WINDOW.usual;
+  private usedUntil = WINDOW.most;
 
   /** Reads the tag whose `<` is at `start`. When that fails, `spans` may hold some of its attributes. */
   read(bytes: Buffer, start: number, shape: TagShape, spans: AttributeSpans): boolean {
@@ -148,7 +148,7 @@ export class SaxReader {
 
   /** A window is at most twice what was used of the last, so markup that misleads sax-wasm stays linear. */
   private lexWindow(bytes: Buffer, start: number): void {
-    const size = Math.min(WINDOW.usual, WINDOW.least + 2 * (this.usedUntil - this.windowStart));
+    const size = WINDOW.least + 2 * (this.usedUntil - this.windowStart);
     const limit = Math.min(bytes.length, start + WINDOW.most);
     let end = Math.min(limit, start + size);
     while (end < limit && bytes[end - 1] !== GREATER_THAN) end++;
