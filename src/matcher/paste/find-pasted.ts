@@ -1,8 +1,7 @@
 import type { TagList, TagRange } from '../../html/tag-list.js';
-import { collapseSpace } from '../../html/text-buffer.js';
+import { collapseSpace, type TextBuffer, textBufferOf } from '../../html/text-buffer.js';
 import { findAligned } from './aligned.js';
 import { keyOf } from './fold.js';
-import { haystackOf } from './haystack.js';
 import { readPasted } from './pasted.js';
 import { piecesOf } from './pieces.js';
 import { findVerbatim, type Occurrence } from './verbatim.js';
@@ -44,10 +43,23 @@ function quote(words: readonly string[]): string {
   return `"${text.length > 60 ? `${text.slice(0, 59)}…` : text}"`;
 }
 
+/** The page's words from the one that holds an offset of the buffer's key, and their source line. */
+function wordsFrom(page: TagList, buffer: TextBuffer, keyOffset: number): string {
+  let seen = 0;
+  for (const { 0: word, index } of buffer.text.matchAll(/\S+/g)) {
+    seen += keyOf(word).length;
+    if (seen <= keyOffset) continue;
+    const line = page.line(buffer.toRange(index, index + word.length).start);
+    return `${quote(buffer.text.slice(index, index + 200).split(' ', 6))} (source line ${line})`;
+  }
+  return 'nothing more';
+}
+
 /** Why `findPasted` found nothing, and what to try. */
 export function whyNotFound(page: TagList, text: string): string {
   if (keyOf(text) === '') return 'The text is empty. Copy the words of the region from the page.';
-  const visible = haystackOf(piecesOf(page).filter(({ presence }) => presence !== 'label')).key;
+  const buffer = textBufferOf(page);
+  const visible = keyOf(buffer.text);
   const words = collapseSpace(text.replace(LEADING_MARKS, '') || text).split(' ');
   let [known, unknown] = [0, words.length + 1];
   while (known + 1 < unknown) {
@@ -57,7 +69,9 @@ export function whyNotFound(page: TagList, text: string): string {
   }
   if (known < words.length && (known >= 3 || 2 * known >= words.length)) {
     const [matching, rest] = [words.slice(Math.max(0, known - 4), known), words.slice(known, known + 6)];
-    return `The text is not on the page: it matches as far as ${quote(matching)}, but ${quote(rest)} does not follow. If the page has changed since, copy the text again.`;
+    const prefix = keyOf(words.slice(0, known).join(''));
+    const instead = wordsFrom(page, buffer, visible.indexOf(prefix) + prefix.length);
+    return `The text is not on the page: after ${quote(matching)} the page has ${instead}, not ${quote(rest)}. If the page has changed since, copy the text again.`;
   }
   const opening = keyOf(words.slice(0, 4).join(''));
   const scripts = page.named('script').map((script) => page.text(script + 1));

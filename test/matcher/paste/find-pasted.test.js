@@ -112,7 +112,7 @@ t.test('says why a text was not found', async (t) => {
   );
   t.match(
     whyNotFound(page, 'The Dow closed at 42,100 today.'),
-    /as far as "The Dow closed at", but "42,100 today\."/,
+    /after "The Dow closed at" the page has "42,300 today\. More.*line 1\), not "42,100 today\."/,
   );
   t.match(whyNotFound(page, 'Live scores for you'), /script/);
   t.match(whyNotFound(page, 'Something else'), /"Something else" is not on the page/);
