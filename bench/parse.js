@@ -4,11 +4,9 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { parse } from 'parse5';
 import { parsePage } from '../dist/html/parse.js';
-import { skeletonOf } from '../dist/html/skeleton.js';
-import { textBufferOf } from '../dist/html/text-buffer.js';
 
-const WARM_UP_ROUNDS = 4;
-const ROUNDS = 11;
+const WARM_UP_ROUNDS = 5;
+const ROUNDS = 15;
 
 const folder =
   process.argv[2] ?? (process.env.SUBPAGE_TEST_DATA && join(process.env.SUBPAGE_TEST_DATA, 'pages'));
@@ -30,10 +28,6 @@ const tagListOf = (bytes) => parsePage(bytes, { defaultCharset: 'utf-8' });
 const contenders = {
   'parse5.parse': ({ text }) => parse(text),
   'tag list': ({ bytes }) => tagListOf(bytes),
-  'tag list, text buffer and skeleton': ({ bytes }) => {
-    const page = tagListOf(bytes);
-    return [textBufferOf(page), skeletonOf(page)];
-  },
 };
 
 function cpuMilliseconds(run) {
@@ -61,7 +55,7 @@ for (const [name, rounds] of Object.entries(times)) {
   const rate = `${((1000 * megabytes) / time).toFixed(0)} MB/s`;
   const ratio = (median(times['parse5.parse']) / time).toFixed(2);
   console.log(
-    `${name.padEnd(36)}${time.toFixed(0).padStart(6)} ms${rate.padStart(10)}  ${ratio} times parse5`,
+    `${name.padEnd(14)}${time.toFixed(0).padStart(6)} ms${rate.padStart(10)}  ${ratio} times parse5`,
   );
 }
 const lists = pages.map(({ bytes }) => tagListOf(bytes));

@@ -70,10 +70,3 @@ export function ancestorsOf(page: TagList, index: number): number[] {
   for (let at = page.parent(index); at >= 0; at = page.parent(at)) ancestors.push(at);
   return ancestors;
 }
-
-/** The innermost element that holds the whole range; it may be the range itself. */
-export function enclosingElement(page: TagList, range: TagRange): number {
-  let element = page.kind(range.start) === 'text' ? page.parent(range.start) : page.start(range.start);
-  while (element > 0 && page.end(element) < range.end) element = page.parent(element);
-  return element;
-}
