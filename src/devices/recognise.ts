@@ -1,0 +1,84 @@
+/** Which profile a client's headers call for, and how they adapt it. */
+import { deviceCharsetNamed } from './charset-names.js';
+import { isSmall, type Markup, type Profile, withKey } from './profile.js';
+import type { Entry } from './profile-folder.js';
+
+export interface Client {
+  readonly userAgent: string;
+  readonly accept: string;
+  readonly acceptCharset: string;
+}
+
+const HTML = ['text/html', 'application/xhtml+xml'];
+const WML = ['text/vnd.wap.wml', 'application/vnd.wap.wmlc'];
+const XHTML_MP = ['application/vnd.wap.xhtml+xml', ...HTML];
+const PAGE_TYPES = [...WML, ...XHTML_MP];
+const TYPES_OF: Readonly<Partial<Record<Markup, readonly string[]>>> = {
+  html5: HTML,
+  'html3.2': HTML,
+  'xhtml-mp': XHTML_MP,
+  wml: WML,
+};
+
+/** The items of an Accept header, best first, less those that it refuses. */
+function ranked(header: string): Array<{ item: string; quality: number }> {
+  return header
+    .toLowerCase()
+    .split(',')
+    .map((entry) => ({
+      item: (entry.split(';')[0] ?? '').trim(),
+      quality: Number(/;\s*q=([\d.]+)/.exec(entry)?.[1] ?? 1),
+    }))
+    .filter(({ item, quality }) => item && quality > 0)
+    .sort((a, b) => b.quality - a.quality);
+}
+
+function holds(text: string, pattern: string): boolean {
+  let from = 0;
+  return pattern.split('*').every((piece) => {
+    const at = text.indexOf(piece, from);
+    from = at + piece.length;
+    return at >= 0;
+  });
+}
+
+/** The first entry that knows the User-Agent, or else the first that knows what it accepts. */
+export function recognise(entries: readonly Entry[], client: Client): Profile | undefined {
+  const userAgent = client.userAgent.toLowerCase();
+  const types = ranked(client.accept).map(({ item }) => item);
+  const names = (wanted: readonly string[] = []): boolean => wanted.some((type) => types.includes(type));
+  // Handsets of one family differ, so one that lists its markups is believed before its name.
+  const readable = entries.filter(
+    ({ profile }) => !names(PAGE_TYPES) || names(TYPES_OF[profile.markup] ?? PAGE_TYPES),
+  );
+  const entry =
+    readable.find(({ match }) => match.userAgent?.some((pattern) => holds(userAgent, pattern))) ??
+    entries.find(
+      ({ match: { accept, acceptOnly } }) =>
+        names(accept) || (types.length > 0 && types.every((type) => acceptOnly?.includes(type))),
+    );
+  return entry?.profile;
+}
+
+/** The profile's own charset, unless the client ranks above it another that we can write. */
+function charsetFor(profile: Profile, acceptCharset: string): string {
+  const wishes = ranked(acceptCharset).flatMap(({ item, quality }) => {
+    const charset = item === '*' ? profile.charset : deviceCharsetNamed(item);
+    return charset ? [{ charset, quality }] : [];
+  });
+  const best = wishes.filter(({ quality }) => quality === wishes[0]?.quality).map(({ charset }) => charset);
+  return [profile.charset, 'utf-8'].find((charset) => best.includes(charset)) ?? best[0] ?? profile.charset;
+}
+
+export function adapt(profile: Profile, client: Client): Profile {
+  const charset = isSmall(profile) ? charsetFor(profile, client.acceptCharset) : profile.charset;
+  // A browser that knows WebP or AVIF says so whenever it lists image types.
+  const listsImages = /image\/\w/.test(client.accept) && !client.accept.includes('text/html');
+  const shown = profile.image.formats.filter(
+    (format) => !(listsImages && /webp|avif/.test(format) && !client.accept.includes(`image/${format}`)),
+  );
+  const formats = shown.some((format) => format !== 'svg') ? shown : profile.image.formats;
+  if (charset === profile.charset && formats.length === profile.image.formats.length) return profile;
+  const transliterate = profile.transliterate || (charset === 'us-ascii' && charset !== profile.charset);
+  return withKey({ ...profile, charset, transliterate, image: { ...profile.image, formats } });
+}
