@@ -1,0 +1,133 @@
+import type { Socket } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
+import { TLSSocket } from 'node:tls';
+import { type Limits, overLimit } from '../base/limits.js';
+import { Exchange, type Journal } from './exchange.js';
+
+/** While draining, a tunnel that has moved no byte for this long is taken to be between requests. */
+const QUIET_TIME = 1000;
+const DRAIN_CHECK_INTERVAL = 50;
+
+export interface Client {
+  readonly address: string;
+  /** It is in a network that may use the proxy. */
+  readonly allowed: boolean;
+  readonly loopback: boolean;
+}
+
+/** The CONNECT inside which we read requests ourselves. */
+export interface OpenedTunnel {
+  readonly origin: string;
+  /** Its `Proxy-Authorization`, which is checked anew for each request so that revoking it has effect. */
+  readonly credentials: string | undefined;
+}
+
+/** A socket from which we read requests, and the exchanges that are under way on it. */
+export class Connection {
+  readonly socket: Socket;
+  readonly client: Client;
+  readonly tunnel: OpenedTunnel | undefined;
+  readonly secure: boolean;
+  readonly exchanges: Exchange[] = [];
+  /** How many exchanges have begun. */
+  count = 0;
+  readonly #journal: Journal;
+
+  constructor(journal: Journal, socket: Socket, client: Client, tunnel?: OpenedTunnel) {
+    this.#journal = journal;
+    this.socket = socket;
+    this.client = client;
+    this.tunnel = tunnel;
+    this.secure = socket instanceof TLSSocket;
+  }
+
+  begin(method: string | undefined): Exchange {
+    const exchange = new Exchange(this.#journal, method, this.client.address);
+    this.exchanges.push(exchange);
+    this.count++;
+    return exchange;
+  }
+
+  /** The exchange will no longer end when the socket closes. */
+  detach(exchange: Exchange): void {
+    const index = this.exchanges.indexOf(exchange);
+    if (index !== -1) this.exchanges.splice(index, 1);
+  }
+
+  end(exchange: Exchange): void {
+    this.detach(exchange);
+    exchange.end();
+  }
+}
+
+export interface Connections {
+  /** Follows a socket until it closes. A socket that is added again starts afresh, as a tunnel's inside. */
+  add(socket: Socket, client: Client, tunnel?: OpenedTunnel): Connection;
+  /** Stops following a socket that TLS has taken over. */
+  remove(socket: Socket): void;
+  of(socket: Socket): Connection | undefined;
+  /** For a socket that Node has stopped parsing. One that still owes an earlier answer is closed instead. */
+  takeOver(socket: Socket): Connection | undefined;
+  /** Ends the connection of a client that has been silent for `limits.clientIdleTime`, if that is a stall. */
+  onIdle(socket: Socket): void;
+  /** Closes each connection as it falls idle, and all that are left after `time`. */
+  drain(time: number): Promise<void>;
+}
+
+export function createConnections(journal: Journal, limits: Limits): Connections {
+  const open = new Map<Socket, Connection>();
+
+  function forget(this: Socket): void {
+    for (const exchange of open.get(this)?.exchanges ?? []) exchange.end();
+    open.delete(this);
+  }
+
+    function onIdle(socket: Socket): void {
+      const [exchange] = open.get(socket)?.exchanges ?? [];
+      const stalled = socket.writableLength > 0;
+      if (exchange?.endless && !stalled && !socket.writableEnded && !socket.readableEnded) return;
+      if (exchange) exchange.error ??= overLimit('A pause in the transfer', 'clientIdleTime', limits);
+      socket.destroy();
+    }
+
+  function onOwnTimeout(this: Socket): void {
+ onIdle(this);
+}
+
+  function closeIdle(traffic: Map<Socket, { bytes: number; at: number }>): void {
+    for (const { socket, exchanges } of open.values()) {
+      const bytes = socket.bytesRead + socket.bytesWritten;
+      if (traffic.get(socket)?.bytes !== bytes) traffic.set(socket, { bytes, at: Date.now() });
+      const quiet = Date.now() - (traffic.get(socket)?.at ?? 0) >= QUIET_TIME && socket.writableLength === 0;
+      if (exchanges.every((exchange) => exchange.endless && quiet)) socket.destroy();
+    }
+  }
+
+  return {
+    add(socket, client, tunnel) {
+      const connection = new Connection(journal, socket, client, tunnel);
+      // An error closes the socket, and the close is what ends its exchanges.
+      if (!open.has(socket)) socket.on('error', () => {}).on('close', forget);
+      open.set(socket, connection);
+      return connection;
+    },
+    remove: (socket) => forget.call(socket),
+    of: (socket) => open.get(socket),
+    takeOver(socket) {
+      const connection = open.get(socket);
+      if (connection?.exchanges.length !== 0) return void socket.destroy();
+      socket.setTimeout(limits.clientIdleTime).off('timeout', onOwnTimeout).on('timeout', onOwnTimeout);
+      return connection;
+    },
+    onIdle,
+    async drain(time) {
+      const deadline = Date.now() + time;
+      const traffic = new Map<Socket, { bytes: number; at: number }>();
+      while (open.size > 0) {
+        if (Date.now() < deadline) closeIdle(traffic);
+        else for (const socket of open.keys()) socket.destroy();
+        await delay(DRAIN_CHECK_INTERVAL);
+      }
+    },
+  };
+}

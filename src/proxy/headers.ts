@@ -1,0 +1,85 @@
+/** Headers on their way through, as flat lists of names and values, so that order and spelling survive. */
+import type { IncomingMessage } from 'node:http';
+import { SubpageError } from '../base/errors.js';
+
+const HOP_BY_HOP = [
+  'connection',
+  'keep-alive',
+  'proxy-authenticate',
+  'proxy-authentication-info',
+  'proxy-authorization',
+  'proxy-connection',
+  'te',
+  'trailer',
+  'transfer-encoding',
+  'upgrade',
+];
+
+/** `Host` is taken from the target, and we answer `Expect` ourselves. */
+const NOT_FOR_ORIGINS = new Set([...HOP_BY_HOP, 'host', 'expect', 'subpage-profile', 'via']);
+const NOT_FOR_CLIENTS = new Set(HOP_BY_HOP);
+
+/** Removes the fields that a `Connection` header names. The length stays, since it frames the body. */
+function withoutNamed(fields: string[], connection: string | undefined): string[] {
+  if (connection === undefined || /^(keep-alive|close)$/i.test(connection)) return fields;
+  const named = new Set(connection.toLowerCase().split(/\s*,\s*/));
+  named.delete('content-length');
+  return fields.filter((_, index) => !named.has(fields[index - (index % 2)]?.toLowerCase() ?? ''));
+}
+
+export function requireNoLoop({ headers }: IncomingMessage, name: string): void {
+  if (!headers.via?.includes(name)) return;
+  throw new SubpageError('loop', 'The request came back to this proxy, so it would go round in a loop.');
+}
+
+/** The request's `Via`, with this proxy at its end. */
+export function viaOf(request: IncomingMessage, name: string): string {
+  const { via } = request.headers;
+  return `${via ? `${via}, ` : ''}${request.httpVersion} ${name}`;
+}
+
+export function headersForOrigin(request: IncomingMessage, name: string): string[] {
+  const { rawHeaders } = request;
+  const fields: string[] = [];
+  for (let index = 0; index < rawHeaders.length; index += 2) {
+    const field = rawHeaders[index] ?? '';
+    if (!NOT_FOR_ORIGINS.has(field.toLowerCase())) fields.push(field, rawHeaders[index + 1] ?? '');
+  }
+  const kept = withoutNamed(fields, request.headers.connection);
+  kept.push('Via', viaOf(request, name));
+  return kept;
+}
+
+export interface OriginHead {
+  /** Without the length: Node mangles a `Content-Disposition` that follows it. */
+  readonly fields: string[];
+  readonly length: string | undefined;
+  readonly eventStream: boolean;
+  readonly upgrade: string | undefined;
+}
+
+/** `Alt-Svc` would lead the client of an intercepted host around us, over QUIC. */
+export function readOriginHead(raw: readonly (Buffer | string)[], intercepted: boolean): OriginHead {
+  const fields: string[] = [];
+  let length: string | undefined;
+  let connection: string | undefined;
+  let upgrade: string | undefined;
+  let eventStream = false;
+  for (let index = 0; index < raw.length; index += 2) {
+    const field = raw[index]?.toString('latin1') ?? '';
+    const value = raw[index + 1]?.toString('latin1') ?? '';
+    const name = field.toLowerCase();
+    if (name === 'content-type') eventStream = /^text\/event-stream/i.test(value);
+    if (name === 'content-length') length = value.trim();
+    else if (name === 'connection') connection = connection ? `${connection},${value}` : value;
+    else if (name === 'upgrade') upgrade = value;
+    else if (!NOT_FOR_CLIENTS.has(name) && !(intercepted && name === 'alt-svc')) fields.push(field, value);
+  }
+  return { fields: withoutNamed(fields, connection?.trim()), length, eventStream, upgrade };
+}
+
+/** The head of a message, for a socket that Node no longer frames for us. */
+export function messageHead(firstLine: string, fields: readonly string[]): Buffer {
+  const lines = fields.map((text, index) => (index % 2 === 0 ? `${text}: ` : `${text}\r\n`));
+  return Buffer.from(`${firstLine}\r\n${lines.join('')}\r\n`, 'latin1');
+}

@@ -1,0 +1,34 @@
+import type { PortalHandler } from '../base/arrival.js';
+import type { Authority } from '../authority/authority.js';
+import type { Log } from '../base/log.js';
+import type { Settings } from '../base/settings/schema.js';
+import type { Pipeline } from '../pipeline/pipeline.js';
+import type { Upstream } from '../upstream/upstream.js';
+import type { Admission } from './admission.js';
+import type { Connections } from './connections.js';
+import type { Interception } from './interception.js';
+import type { Listener } from './mitm-listener.js';
+import type { SecureContext } from 'node:tls';
+
+/** What the server is given from outside. */
+export interface ProxyServices {
+  readonly settings: Settings;
+  readonly upstream: Upstream;
+  readonly pipeline: Pick<Pipeline, 'plan' | 'answer' | 'errorAnswer' | 'intercepts' | 'siteFor'>;
+  readonly authority: Pick<Authority, 'contextFor'>;
+  readonly portal: PortalHandler;
+  readonly log: Log;
+}
+
+/** What the handlers of connections, requests and tunnels share. */
+export interface ProxyParts extends ProxyServices {
+  readonly listener: Listener;
+  readonly connections: Connections;
+  readonly admission: Admission;
+  readonly interception: Interception;
+  readonly isOwnAddress: (url: URL) => boolean;
+  /** The operator's certificate, when the portal is served over TLS. */
+  readonly portalContext: SecureContext | undefined;
+  /** Our name in `Via`. It differs for each process, so that a chain of Subpages is not taken for a loop. */
+  readonly name: string;
+}

@@ -1,0 +1,74 @@
+import { type ServerResponse, STATUS_CODES } from 'node:http';
+import type { Socket } from 'node:net';
+import { TLSSocket } from 'node:tls';
+import { type SubpageError, toSubpageError } from '../base/errors.js';
+import { escapeMarkup } from '../base/escape.js';
+import type { Exchange } from './exchange.js';
+import { messageHead } from './headers.js';
+
+/** How long a refused client may go on sending. Closing on unread bytes could destroy the refusal. */
+const LINGER_TIME = 2000;
+
+interface ErrorPage {
+  readonly status: number;
+  readonly headers: Record<string, string>;
+  readonly body: Buffer;
+}
+
+function errorPage({ status, message }: SubpageError): ErrorPage {
+  const title = `${status} ${STATUS_CODES[status]}`;
+  const body = Buffer.from(
+    `<!DOCTYPE html><meta name="viewport" content="width=device-width"><title>${title}</title>\n` +
+      `<h1>${title}</h1>\n<p>${escapeMarkup(message)}</p>\n<hr><p>Subpage</p>\n`,
+  );
+  const headers = {
+    'Content-Type': 'text/html; charset=utf-8',
+    'Cache-Control': 'no-store',
+    ...(status === 407 && { 'Proxy-Authenticate': 'Basic realm="Subpage", charset="UTF-8"' }),
+    ...(status === 429 && { 'Retry-After': '60' }),
+    ...(status === 503 && { 'Retry-After': '5' }),
+    'Content-Length': String(body.length),
+  };
+  return { status, headers, body };
+}
+
+function record(exchange: Exchange, cause: unknown): ErrorPage {
+  const page = errorPage(toSubpageError(cause));
+  exchange.error = cause;
+  exchange.status = page.status;
+  exchange.bytesOut = page.body.length;
+  return page;
+}
+
+/** Ends an answer that has begun, in such a way that the client cannot take it for a whole one. */
+function cut(response: ServerResponse): void {
+  const { socket } = response;
+  if (!socket) response.destroy();
+  // Where a plain close would mark the end of the body, only a reset tells of the failure.
+  else if (response.req.httpVersion === '1.0' && !(socket instanceof TLSSocket)) socket.resetAndDestroy();
+  else socket.destroySoon();
+}
+
+/** Answers with a short page, or cuts the connection when it is too late for one. */
+export function refuse(exchange: Exchange, response: ServerResponse, cause: unknown): void {
+  if (exchange.ended || response.writableEnded) return;
+  if (response.headersSent) {
+    exchange.error ??= cause;
+    cut(response);
+    return;
+  }
+  const { status, headers, body } = record(exchange, cause);
+  response.writeHead(status, STATUS_CODES[status], headers).end(body);
+}
+
+/** The same page for a socket that has no response object, as after CONNECT. */
+export function writeRefusal(exchange: Exchange, socket: Socket, cause: unknown, keepAlive: boolean): void {
+  const { status, headers, body } = record(exchange, cause);
+  const connection = keepAlive ? 'keep-alive' : 'close';
+  const fields = Object.entries({ ...headers, Connection: connection }).flat();
+  socket.write(Buffer.concat([messageHead(`HTTP/1.1 ${status} ${STATUS_CODES[status]}`, fields), body]));
+  if (keepAlive) return;
+  const linger = setTimeout(() => socket.destroy(), LINGER_TIME).unref();
+  socket.once('close', () => clearTimeout(linger));
+  socket.resume().end();
+}

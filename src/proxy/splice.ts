@@ -1,0 +1,25 @@
+import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import type { Exchange } from './exchange.js';
+
+/** The system probes a silent peer after this long, which finds phones that left without a word. */
+const PROBE_AFTER = 60_000;
+
+/** Joins a client to an origin, byte for byte, until both have finished or either fails. */
+export function splice(client: Socket, origin: Duplex, exchange: Exchange): void {
+  origin.on('error', () => client.destroy());
+  if (exchange.ended) {
+    origin.destroy();
+    return;
+  }
+  exchange.endless = true;
+  // What the client sent last may still be on its way out.
+  exchange.onEnd = () => (client.readableEnded ? origin.end(() => origin.destroy()) : origin.destroy());
+  origin.on('data', (chunk: Buffer) => {
+    exchange.bytesOut += chunk.length;
+    exchange.bytesIn = exchange.bytesOut;
+  });
+  origin.on('close', () => client.destroySoon());
+  client.setKeepAlive(true, PROBE_AFTER);
+  client.pipe(origin).pipe(client);
+}
