@@ -2,6 +2,7 @@
  * How often a roughly drawn rectangle gives the block that was meant. docs/picking.md states the method.
  * Usage: npm run bench:pick -- DATA_DIR/pages [SEED]
  */
+// biome-ignore-all lint/performance/useDomNodeTextContent: the measure is the text that a person sees.
 import { readFileSync } from 'node:fs';
 import { chooseByRectangle } from '../dist/browser/layout/choose.js';
 import { correct } from '../dist/browser/layout/correct.js';

@@ -22,7 +22,7 @@ export interface RenderOptions {
   readonly window?: Size | undefined;
   readonly userAgent?: string | undefined;
   readonly signal?: AbortSignal | undefined;
-  /** The document, when it is already at hand. Only then may the URL be a file's. */
+  /** The document, when it is already at hand. Only then may the URL be a file's, or about:blank. */
   readonly html?: string | undefined;
 }
 

@@ -22,7 +22,8 @@ export async function load(
     if (response.request().isNavigationRequest() && response.frame() === page.mainFrame()) answer = response;
   });
   page.context().on('page', (popup) => popup.close().catch(() => {}));
-  if (html !== undefined) {
+  const blank = url.href === 'about:blank';
+  if (html !== undefined && !blank) {
     await page.route(
       '**',
       (route) => route.fulfill({ contentType: 'text/html; charset=utf-8', body: html }),
@@ -32,7 +33,8 @@ export async function load(
     );
   }
   try {
-    await page.goto(url.href, { waitUntil: 'domcontentloaded', timeout: 0 });
+    const until = { waitUntil: 'domcontentloaded', timeout: 0 } as const;
+    await (blank ? page.setContent(html ?? '', until) : page.goto(url.href, until));
   } catch (cause) {
     const reason = /net::(\w+)/.exec(messageOf(cause))?.[1] ?? 'it is not a page';
     throw new SubpageError('origin-unreachable', `Chromium could not load ${url.host} (${reason}).`, {
@@ -40,5 +42,10 @@ export async function load(
     });
   }
   await page.waitForLoadState('networkidle', { timeout: patience }).catch(() => {});
+  const refusal = answer?.headers()['subpage-error'];
+  if (answer && refusal) {
+    const kind = answer.status() === 403 ? 'forbidden' : 'origin-unreachable';
+    throw new SubpageError(kind, decodeURIComponent(refusal));
+  }
   return () => answer;
 }

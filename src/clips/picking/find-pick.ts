@@ -1,0 +1,70 @@
+/** Decides which of the server's copies holds what was picked. A plain fetch is cheap, so it is preferred. */
+import { SubpageError } from '../../base/errors.js';
+import type { Part } from '../../browser/layout/sighting.js';
+import { outlineOf } from '../../browser/outline.js';
+import type { TagList, TagRange } from '../../html/tag-list.js';
+import { textOf } from '../../html/text-buffer.js';
+import { findPasted, whyNotFound } from '../../matcher/paste/find-pasted.js';
+import { type Copies, type Copy, plainIfGiven } from './copies.js';
+import { type Located, locate, type Spot } from './locate.js';
+
+/** Scripts may add this share of a region's words, such as a "Share" button, and not count as drawing it. */
+const TRIMMINGS = 0.03;
+
+const WITHOUT_CHROMIUM = 'If scripts draw it, the server needs Chromium ("apt install chromium").';
+
+export interface Found {
+  readonly copy: Copy;
+  readonly spots: readonly Spot[];
+  /** The server's copy says something else there than the user's did. */
+  readonly differs?: boolean;
+}
+
+function contentOf(page: TagList, located: Located | undefined): string[] {
+  return (located?.spots ?? [])
+    .flatMap((spot) => spot.ranges)
+    .flatMap((range) => {
+      const pictures = page.named('img').filter((at) => at >= range.start && at <= range.end);
+      return [...(textOf(page, range).match(/[\p{L}\p{N}]+/gu) ?? []), ...pictures.map(() => '<img>')];
+    });
+}
+
+/** Both readings come from one load, so what differs is the scripts' work, and not the passing of time. */
+function isDrawnByScripts({ page, served = page }: Copy, drawn: Located, parts: readonly Part[]): boolean {
+  const before = new Set(contentOf(served, locate(outlineOf(served), parts)));
+  const after = contentOf(page, drawn);
+  return after.filter((word) => !before.has(word)).length > after.length * TRIMMINGS;
+}
+
+export async function findPointed(copies: Copies, parts: readonly Part[]): Promise<Found> {
+  const plain = await plainIfGiven(copies);
+  const located = plain && locate(outlineOf(plain.page), parts);
+  const inPlain = plain && located && { copy: plain, spots: located.spots, differs: !located.same };
+  if (inPlain && !inPlain.differs) return inPlain;
+
+  const copy = await copies.drawn?.().catch((error) => (inPlain ? undefined : Promise.reject(error)));
+  const drawn = copy && locate(outlineOf(copy.page), parts);
+  if (copy && drawn && (!inPlain || isDrawnByScripts(copy, drawn, parts))) {
+    return { copy, spots: drawn.spots, differs: !drawn.same };
+  }
+  if (inPlain) return { ...inPlain, differs: !drawn?.same };
+  throw new SubpageError(
+    'invalid',
+    'The page that Subpage gets from the site does not have that part. It may be shown only to you, ' +
+      `after a sign-in or a click. ${copies.drawn ? '' : WITHOUT_CHROMIUM}`.trimEnd(),
+  );
+}
+
+/** Every occurrence of pasted text. */
+export async function findText(copies: Copies, text: string): Promise<{ copy: Copy; ranges: TagRange[] }> {
+  const plain = await plainIfGiven(copies);
+  const ranges = plain ? findPasted(plain.page, text) : [];
+  if (plain && ranges.length > 0) return { copy: plain, ranges };
+
+  const copy = await copies.drawn?.().catch((error) => (plain ? undefined : Promise.reject(error)));
+  const drawn = copy ? findPasted(copy.page, text) : [];
+  if (copy && drawn.length > 0) return { copy, ranges: drawn };
+  const page = (copy ?? plain)?.page;
+  const why = page ? whyNotFound(page, text) : '';
+  throw new SubpageError('invalid', copies.drawn ? why : `${why} ${WITHOUT_CHROMIUM}`);
+}

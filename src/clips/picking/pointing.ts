@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { SubpageError } from '../../base/errors.js';
+import { MOST_PARTS, MOST_SAMPLES, type Pointing, SAMPLE_LENGTH } from '../../browser/layout/sighting.js';
+
+const count = z.int().nonnegative();
+
+const sighting = z.object({
+  name: z.string().max(200),
+  marks: z.array(z.string().max(32)).max(40),
+  length: count,
+  samples: z.array(z.string().min(1).max(SAMPLE_LENGTH)).max(MOST_SAMPLES),
+});
+
+const part = z.object({
+  first: sighting,
+  last: sighting.optional(),
+  cells: z.object({ top: count, bottom: count.optional(), left: count, right: count }).optional(),
+});
+
+/** A frame can be smaller than any window that a rule may name. */
+const side = z.number().transform((pixels) => Math.round(Math.min(8192, Math.max(100, pixels))));
+
+const pointingSchema = z.object({
+  version: z.literal(1),
+  url: z.url({ protocol: /^https?$/ }),
+  window: z.object({ width: side, height: side }),
+  rect: z.object({ x: z.number(), y: z.number(), width: z.number().min(0), height: z.number().min(0) }),
+  parts: z.array(part).min(1).max(MOST_PARTS),
+});
+
+/** Reads what the picker script put in a URL. Any page can write such a URL, so nothing in it is trusted. */
+export function decodePointing(encoded: string): Pointing {
+  try {
+    return pointingSchema.parse(JSON.parse(Buffer.from(encoded, 'base64url').toString()));
+  } catch (cause) {
+    throw new SubpageError(
+      'bad-input',
+      'The pick did not arrive whole. Go back to the page and pick again.',
+      { cause },
+    );
+  }
+}
