@@ -1,0 +1,40 @@
+import { SubpageError } from '../../base/errors.js';
+import type { PageSource } from '../../pipeline/visit.js';
+import { pageUrlOf, type RuleSpec } from '../../rules/rule.js';
+import type { Clip } from '../clip.js';
+import type { Clips } from '../clips.js';
+
+export interface Saving {
+  readonly spec: RuleSpec;
+  readonly source: PageSource;
+  /** The id of the clip that is being picked again. */
+  readonly replaces?: string | undefined;
+}
+
+/** A clip that is picked again keeps its name and history, and the rule's settings that no pick decides. */
+export async function savePick(clips: Clips, userId: string, { spec, source, replaces }: Saving): Promise<Clip> {
+  if (!replaces) return clips.add(userId, { spec }, { source });
+  const old = (await clips.get(userId, replaces)).spec;
+  const { name, remove, onMiss, images, lifetime } = old;
+  const address = pageUrlOf(old) === pageUrlOf(spec) && { match: old.match, url: old.url };
+  return clips.repick(userId, replaces, { ...spec, ...address, name, remove, onMiss, images, lifetime }, { source });
+}
+
+/** `name`, or else the first of "name 2", "name 3" and so on that no clip has. */
+export function freeName(name: string, clips: readonly Clip[]): string {
+  const taken = new Set(clips.map((clip) => clip.name.toLowerCase()));
+  let free = name;
+  for (let number = 2; taken.has(free.toLowerCase()); number++) free = `${name} ${number}`;
+  return free;
+}
+
+/** An address as people type it. */
+export function pageAddress(typed: string): string {
+  const text = typed.trim();
+  const url = URL.parse(/^[a-z][a-z+.-]*:(?!\d+([/?#]|$))/i.test(text) ? text : `https://${text}`);
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new SubpageError('bad-input', 'Give a web address, such as https://example.com/markets.');
+  }
+  if (url.username || url.password) throw new SubpageError('bad-input', 'Leave the name and password out of the address.');
+  return url.href;
+}

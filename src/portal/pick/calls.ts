@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import { SubpageError } from '../../base/errors.js';
+import type { Occurrence } from '../../clips/picking/picking.js';
+import type { Proposal } from '../../clips/picking/proposal.js';
+import { freeName, pageAddress, savePick } from '../../clips/picking/save.js';
+import { DEFAULT_USER_AGENT } from '../../pipeline/read.js';
+import { ruleSchema } from '../../rules/rule.js';
+import { formatRuleFile } from '../../rules/rule-file.js';
+import { apiCall } from '../api/call.js';
+import type { ApiCall, PortalContext } from '../feature.js';
+import { param } from '../request.js';
+import { type PickParts, readUnsaved } from './parts.js';
+
+const pick = z.strictObject({
+  url: z.string().describe('The page to pick from.'),
+  text: z.string().optional().describe('Text copied from the region. Give this or `rect`.'),
+  occurrence: z.int().min(1).optional().describe('Which of several occurrences of `text`, from 1.'),
+  rect: ruleSchema.shape.rect.describe('A rectangle over the page, in page pixels. Needs Chromium.'),
+  window: ruleSchema.shape.window.describe('The window in which the page is laid out. By default 1280 by 800.'),
+  userAgent: ruleSchema.shape.userAgent.describe("By default a desktop browser's."),
+});
+
+const saved = z.object({ id: z.string(), name: z.string(), rendered: z.boolean() });
+
+const preview = z.object({
+  occurrences: z
+    .array(z.object({ before: z.string(), text: z.string(), after: z.string() }))
+    .optional()
+    .describe('Given in place of the rest, when the text occurs more than once and none was chosen.'),
+  rule: z.string().optional().describe('A rule file.'),
+  text: z.string().optional().describe("The region's text."),
+  rendered: z.boolean().optional().describe('The region exists only after scripts have run.'),
+});
+
+export function pickCalls(parts: PickParts): ApiCall[] {
+  const { picking, clips } = parts;
+
+  function find(c: PortalContext, body: z.output<typeof pick>): Promise<Proposal | Occurrence[]> {
+    const { text, rect, window, userAgent = DEFAULT_USER_AGENT } = body;
+    const request = { url: pageAddress(body.url), userAgent, signal: c.req.raw.signal, ...(window && { window }) };
+    if (text !== undefined && !rect) return picking.byText(request, text, body.occurrence);
+    if (text === undefined && rect) return picking.byRectangle(request, rect);
+    throw new SubpageError('bad-input', 'Give either "text" or "rect".');
+  }
+
+  async function findOne(c: PortalContext, body: z.output<typeof pick>): Promise<Proposal> {
+    const found = await find(c, body);
+    if (!Array.isArray(found)) return found;
+    throw new SubpageError('conflict', 'The text occurs more than once. Choose one with "occurrence".');
+  }
+
+  return [
+    apiCall({
+      method: 'POST',
+      path: '/picks/preview',
+      tag: 'Picking',
+      summary: 'See what a pick gives, and save nothing',
+      body: pick,
+      response: preview,
+      async handle({ c, body }) {
+        const found = await find(c, body);
+        if (Array.isArray(found)) return { occurrences: found };
+        const { text } = await readUnsaved(parts, found.spec, { source: found.source });
+        return { rule: formatRuleFile([found.spec]), text, rendered: found.spec.render === true };
+      },
+    }),
+    apiCall({
+      method: 'POST',
+      path: '/picks',
+      tag: 'Picking',
+      summary: 'Pick a region, and save it as a clip',
+      body: pick.extend({ name: ruleSchema.shape.name.optional().describe("By default the region's heading.") }),
+      response: saved,
+      status: 201,
+      async handle({ c, user, body }) {
+        const { spec, source } = await findOne(c, body);
+        const name = body.name ?? freeName(spec.name, await clips.list(user.id));
+        const { id } = await savePick(clips, user.id, { spec: { ...spec, name }, source });
+        return { id, name, rendered: spec.render === true };
+      },
+    }),
+    apiCall({
+      method: 'PUT',
+      path: '/clips/:id/pick',
+      tag: 'Picking',
+      summary: 'Pick again for a clip, which keeps its name, settings and history',
+      body: pick,
+      response: saved,
+      async handle({ c, user, body }) {
+        const { id, name } = await clips.get(user.id, param(c, 'id'));
+        const { spec, source } = await findOne(c, body);
+        await savePick(clips, user.id, { spec, source, replaces: id });
+        return { id, name, rendered: spec.render === true };
+      },
+    }),
+  ];
+}

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { DEFAULT_WINDOW } from '../../browser/browser.js';
+import { decodePointing } from '../../clips/picking/pointing.js';
+import { pageAddress } from '../../clips/picking/save.js';
+import type { PortalContext } from '../feature.js';
+import { readQuery } from '../request.js';
+import { page } from '../respond.js';
+import { Notice, PageHead } from '../ui/blocks.js';
+import { askingAs, type PickParts } from './parts.js';
+import { reviewPage } from './review.js';
+import { orStartAgain } from './start.js';
+
+const PHONE_WINDOW = { width: 390, height: 844 };
+
+/** Shows a picture of the page, with its layout for the picker. None of the page's own markup is sent. */
+export function point(c: PortalContext, parts: PickParts): Promise<Response> {
+  const given = readQuery(c, z.object({ url: z.string(), clip: z.string().optional() }));
+  return orStartAgain(c, parts, given, async () => {
+    const url = pageAddress(given.url);
+    const window = c.var.profile.markup === 'html5' ? PHONE_WINDOW : DEFAULT_WINDOW;
+    const { layout, jpeg, size, cut } = await parts.picking.picture({ url, window, ...askingAs(c) });
+    const back = `/pick?${new URLSearchParams({ ...given, url })}`;
+    return page(
+      c,
+      { title: 'Point at it', width: 'wide', scripts: ['point.js'] },
+      <>
+        <PageHead title="Point at it" back={{ href: back, label: 'Other ways to pick' }} />
+        <noscript>
+          <Notice tone="warn">Pointing needs JavaScript. Pasting the text does not.</Notice>
+        </noscript>
+        <div class={window === PHONE_WINDOW ? 'pick-window pick-narrow' : 'pick-window'}>
+          <div class="pick-address">{layout.url}</div>
+          <img
+            alt="The page, as Subpage sees it"
+            src={`data:image/jpeg;base64,${jpeg.toString('base64')}`}
+            {...size}
+            data-layout={JSON.stringify(layout)}
+            data-clip={given.clip}
+            data-back={back}
+          />
+          {cut && <Notice>The page goes on. To pick from further down, paste the text or use the bookmarklet.</Notice>}
+        </div>
+      </>,
+    );
+  });
+}
+
+/** Where the picker lands. It only shows what would be saved, since any page can send a browser here. */
+export function land(c: PortalContext, parts: PickParts): Promise<Response> {
+  const { pointing: encoded, clip } = readQuery(c, z.object({ pointing: z.string(), clip: z.string().optional() }));
+  const pointing = decodePointing(encoded);
+  return orStartAgain(c, parts, { url: pointing.url, clip }, async () => {
+    const proposal = await parts.picking.byPointing({ ...pointing, url: pageAddress(pointing.url) }, askingAs(c));
+    return reviewPage(c, parts, proposal, { clip });
+  });
+}

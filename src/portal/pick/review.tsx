@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { SubpageError } from '../../base/errors.js';
+import type { Proposal } from '../../clips/picking/proposal.js';
+import { freeName, savePick } from '../../clips/picking/save.js';
+import type { PageSource } from '../../pipeline/visit.js';
+import { pageUrlOf, ruleSchema } from '../../rules/rule.js';
+import type { PortalContext } from '../feature.js';
+import { readForm, userOf, validated } from '../request.js';
+import { page, redirect } from '../respond.js';
+import { Card, Notice, OutLink, PageHead } from '../ui/blocks.js';
+import { Field, Form, Select, Submit } from '../ui/forms.js';
+import { Region } from '../ui/region.js';
+import { type PickParts, readUnsaved } from './parts.js';
+import { PREVIEW_POLICY, Previews, previewsOf } from './previews.js';
+import { orStartAgain } from './start.js';
+
+interface ReviewOptions {
+  /** The id of the clip that is being picked again. */
+  readonly clip?: string | undefined;
+  /** Why the last attempt to save failed. */
+  readonly problem?: SubpageError;
+}
+
+/** The whole rule travels in the form, so any node can take the next step. */
+export async function reviewPage(c: PortalContext, parts: PickParts, { spec, source, differs }: Proposal, { clip, problem }: ReviewOptions): Promise<Response> {
+  const { id } = userOf(c);
+  const url = pageUrlOf(spec) ?? source.url;
+  const clips = await parts.clips.list(id);
+  const replaced = clip ? await parts.clips.get(id, clip) : undefined;
+  const siblings = clips.filter((each) => each.url === url);
+  const reading = await readUnsaved(parts, spec, { source });
+  const previews = c.var.compact ? undefined : await previewsOf(c, parts, reading);
+  const title = replaced ? `Pick “${replaced.name}” again` : 'Save this clip?';
+  const back = `/pick?${new URLSearchParams({ url, ...(clip && { clip }) })}`;
+  return page(
+    c,
+    { title, status: problem?.status, policy: PREVIEW_POLICY },
+    <>
+      <PageHead title={title} lead={<>From <OutLink url={url} /></>} back={{ href: back, label: 'Pick something else' }} />
+      {problem && <Notice tone="bad">{problem.message}</Notice>}
+      {differs && <Notice tone="warn">The site shows Subpage something else there than it showed you. Check the preview.</Notice>}
+      <div class="pick-review">
+        <Card>
+          <Form action="/pick/save">
+            <input type="hidden" name="rule" value={Buffer.from(JSON.stringify(spec)).toString('base64url')} />
+            {replaced ? (
+              <input type="hidden" name="clip" value={replaced.id} />
+            ) : (
+              <Field label="Name" name="name" value={problem ? spec.name : freeName(spec.name, clips)} maxlength={200} required autofocus />
+            )}
+            {!replaced && siblings.length > 0 && (
+              <Select
+                label="Save as"
+                name="clip"
+                hint="You already have a clip from this page."
+                options={[{ value: '', label: 'A new clip' }, ...siblings.map((each) => ({ value: each.id, label: `A new pick for “${each.name}”` }))]}
+              />
+            )}
+            <div>
+              <Submit label="Save clip" />
+            </div>
+            <p class="muted small">
+              {spec.render
+                ? 'Scripts draw this part, so Subpage will load the page in Chromium each time.'
+                : 'Subpage fetched the page itself and found this part. It will follow it as the site changes.'}
+            </p>
+          </Form>
+        </Card>
+        <Card>{previews ? <Previews previews={previews} pageBytes={source.bytes.length} /> : <Region html={reading.html} url={reading.url} />}</Card>
+      </div>
+    </>,
+  );
+}
+
+const saveForm = z.object({
+  rule: z.string().transform((encoded, context): unknown => {
+    try {
+      return JSON.parse(Buffer.from(encoded, 'base64url').toString());
+    } catch {
+      context.addIssue({ code: 'custom', message: 'The form did not arrive whole. Pick again.' });
+      return z.NEVER;
+    }
+  }).pipe(ruleSchema),
+  name: z.string().optional(),
+  clip: z.string().optional(),
+});
+
+export async function save(c: PortalContext, parts: PickParts): Promise<Response> {
+  const { rule, name = rule.name, clip } = await readForm(c, saveForm);
+  const { id } = userOf(c);
+  if (clip) await parts.clips.get(id, clip);
+
+  async function store(source: PageSource): Promise<Response> {
+    const spec = { ...rule, name };
+    try {
+      const saved = await savePick(parts.clips, id, { spec: validated(ruleSchema, spec), source, replaces: clip });
+      return redirect(c, `/clips/${saved.id}`, 'Saved. It is on your devices now.');
+    } catch (problem) {
+      if (!(problem instanceof SubpageError) || problem.fault !== 'user') throw problem;
+      return reviewPage(c, parts, { spec: problem.kind === 'conflict' ? spec : rule, source, differs: false }, { clip, problem });
+    }
+  }
+  return orStartAgain(c, parts, { url: pageUrlOf(rule), clip }, async () =>
+    store((await readUnsaved(parts, rule, { signal: c.req.raw.signal })).source),
+  );
+}

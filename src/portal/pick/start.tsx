@@ -1,0 +1,82 @@
+import { toSubpageError } from '../../base/errors.js';
+import type { PortalContext } from '../feature.js';
+import { userOf } from '../request.js';
+import { page } from '../respond.js';
+import { Card, Notice, OutLink, PageHead } from '../ui/blocks.js';
+import { Field, Form, LinkButton, Submit, TextArea } from '../ui/forms.js';
+import type { PickParts } from './parts.js';
+
+/** What the user has given so far. */
+export interface Given {
+  readonly url?: string | undefined;
+  readonly text?: string | undefined;
+  /** The id of the clip that is being picked again. */
+  readonly clip?: string | undefined;
+}
+
+export async function startPage(c: PortalContext, parts: PickParts, given: Given, error?: unknown): Promise<Response> {
+  const clip = given.clip ? await parts.clips.get(userOf(c).id, given.clip) : undefined;
+  const url = given.url ?? clip?.url ?? '';
+  const problem = error === undefined ? undefined : toSubpageError(error);
+  if (problem?.kind === 'internal') throw error;
+  const title = clip ? `Pick “${clip.name}” again` : 'New clip';
+  const address = (
+    <>
+      {clip && <input type="hidden" name="clip" value={clip.id} />}
+      <Field label="Page address" name="url" value={url} placeholder="https://example.com/markets" inputmode="url" autocapitalize="none" required />
+    </>
+  );
+  const pointing = (
+    <div class="stack">
+      <Card title="Point at it" lead="Subpage shows you the page. Click the part you want, or draw round it.">
+        {parts.browser.available ? (
+          <Form action="/pick/point" method="get">
+            {address}
+            <div>
+              <Submit label="Open the page" />
+            </div>
+          </Form>
+        ) : (
+          <p class="muted">
+            This needs Chromium on the server: <code>apt install chromium</code>, or set <code>browser.path</code> in the config. The other ways work without it.
+          </p>
+        )}
+      </Card>
+      <Card title="Pick while you browse" lead="A bookmark opens the picker on any page that you are reading.">
+        <div class="row">
+          <LinkButton href="/pick/bookmarklet">Get the bookmarklet</LinkButton>
+          {url && <OutLink url={url}>Go to the page</OutLink>}
+        </div>
+      </Card>
+    </div>
+  );
+  return page(
+    c,
+    { title, status: problem?.status },
+    <>
+      <PageHead
+        title={title}
+        lead={clip ? 'It keeps its name, settings and history.' : 'Pick a part of a page once, and read just that on any device.'}
+        back={clip && { href: `/clips/${clip.id}`, label: clip.name }}
+      />
+      {problem && <Notice tone="bad">{problem.message}</Notice>}
+      <div class="columns">
+        {!c.var.compact && pointing}
+        <Card title="Paste its text" lead="Copy the part from any browser. Subpage finds it in the page.">
+          <Form action="/pick/paste">
+            {address}
+            <TextArea label="Copied text" name="text" value={given.text} rows={6} required />
+            <div>
+              <Submit label="Find it" />
+            </div>
+          </Form>
+        </Card>
+      </div>
+    </>,
+  );
+}
+
+/** Runs a step of picking. A mistake leads back to the start, with all that was typed still there. */
+export function orStartAgain(c: PortalContext, parts: PickParts, given: Given, step: () => Promise<Response>): Promise<Response> {
+  return step().catch((error) => startPage(c, parts, given, error));
+}
