@@ -3,6 +3,7 @@ import { signInFeature } from '../../portal/account/sign-in.js';
 import type { PortalFeature } from '../../portal/feature.js';
 import { gatewayFeature } from '../../portal/gateway/feature.js';
 import { historyFeature } from '../../portal/history/feature.js';
+import { pickFeature } from '../../portal/pick/feature.js';
 import { createPortal, type Portal } from '../../portal/portal.js';
 import type { Services } from '../services.js';
 
@@ -20,6 +21,7 @@ function featuresOf(services: PortalServices): PortalFeature[] {
   return [
     signInFeature({ accounts, lifetime: settings.portal.signInLifetime }),
     historyFeature({ clips: services.clips, quota: settings.archive.quota }),
+    pickFeature({ ...services, limits: settings.limits }),
     gatewayFeature({ pipeline, enabled: settings.devices.gateway, auth: settings.auth === true }),
   ];
 }

@@ -12,12 +12,21 @@ export interface Saving {
 }
 
 /** A clip that is picked again keeps its name and history, and the rule's settings that no pick decides. */
-export async function savePick(clips: Clips, userId: string, { spec, source, replaces }: Saving): Promise<Clip> {
+export async function savePick(
+  clips: Clips,
+  userId: string,
+  { spec, source, replaces }: Saving,
+): Promise<Clip> {
   if (!replaces) return clips.add(userId, { spec }, { source });
   const old = (await clips.get(userId, replaces)).spec;
   const { name, remove, onMiss, images, lifetime } = old;
   const address = pageUrlOf(old) === pageUrlOf(spec) && { match: old.match, url: old.url };
-  return clips.repick(userId, replaces, { ...spec, ...address, name, remove, onMiss, images, lifetime }, { source });
+  return clips.repick(
+    userId,
+    replaces,
+    { ...spec, ...address, name, remove, onMiss, images, lifetime },
+    { source },
+  );
 }
 
 /** `name`, or else the first of "name 2", "name 3" and so on that no clip has. */
@@ -35,6 +44,7 @@ export function pageAddress(typed: string): string {
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new SubpageError('bad-input', 'Give a web address, such as https://example.com/markets.');
   }
-  if (url.username || url.password) throw new SubpageError('bad-input', 'Leave the name and password out of the address.');
+  if (url.username || url.password)
+    throw new SubpageError('bad-input', 'Leave the name and password out of the address.');
   return url.href;
 }

@@ -26,7 +26,11 @@ export async function bookmarkletPage(c: PortalContext): Promise<Response> {
     c,
     { title: 'The bookmarklet' },
     <>
-      <PageHead title="The bookmarklet" lead="Pick from any page while you read it. It holds no password, and saves nothing until you confirm." back={{ href: '/pick', label: 'New clip' }} />
+      <PageHead
+        title="The bookmarklet"
+        lead="Pick from any page while you read it. It holds no password, and saves nothing until you confirm."
+        back={{ href: '/pick', label: 'New clip' }}
+      />
       <div class="columns">
         <Card title="Install it">
           <ol class="steps">
@@ -43,7 +47,13 @@ export async function bookmarkletPage(c: PortalContext): Promise<Response> {
           </ol>
           <details>
             <summary>On a phone or tablet</summary>
-            <TextArea label="Bookmark any page, then replace the bookmark's address with all of this." name="code" value={bookmarklet} rows={3} readonly />
+            <TextArea
+              label="Bookmark any page, then replace the bookmark's address with all of this."
+              name="code"
+              value={bookmarklet}
+              rows={3}
+              readonly
+            />
           </details>
         </Card>
         <Card title="Use it">

@@ -16,7 +16,9 @@ const pick = z.strictObject({
   text: z.string().optional().describe('Text copied from the region. Give this or `rect`.'),
   occurrence: z.int().min(1).optional().describe('Which of several occurrences of `text`, from 1.'),
   rect: ruleSchema.shape.rect.describe('A rectangle over the page, in page pixels. Needs Chromium.'),
-  window: ruleSchema.shape.window.describe('The window in which the page is laid out. By default 1280 by 800.'),
+  window: ruleSchema.shape.window.describe(
+    'The window in which the page is laid out. By default 1280 by 800.',
+  ),
   userAgent: ruleSchema.shape.userAgent.describe("By default a desktop browser's."),
 });
 
@@ -37,7 +39,12 @@ export function pickCalls(parts: PickParts): ApiCall[] {
 
   function find(c: PortalContext, body: z.output<typeof pick>): Promise<Proposal | Occurrence[]> {
     const { text, rect, window, userAgent = DEFAULT_USER_AGENT } = body;
-    const request = { url: pageAddress(body.url), userAgent, signal: c.req.raw.signal, ...(window && { window }) };
+    const request = {
+      url: pageAddress(body.url),
+      userAgent,
+      signal: c.req.raw.signal,
+      ...(window && { window }),
+    };
     if (text !== undefined && !rect) return picking.byText(request, text, body.occurrence);
     if (text === undefined && rect) return picking.byRectangle(request, rect);
     throw new SubpageError('bad-input', 'Give either "text" or "rect".');
@@ -69,7 +76,9 @@ export function pickCalls(parts: PickParts): ApiCall[] {
       path: '/picks',
       tag: 'Picking',
       summary: 'Pick a region, and save it as a clip',
-      body: pick.extend({ name: ruleSchema.shape.name.optional().describe("By default the region's heading.") }),
+      body: pick.extend({
+        name: ruleSchema.shape.name.optional().describe("By default the region's heading."),
+      }),
       response: saved,
       status: 201,
       async handle({ c, user, body }) {

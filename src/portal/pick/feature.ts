@@ -14,7 +14,10 @@ import { startPage } from './start.js';
 const startQuery = z.object({ url: z.string().optional(), clip: z.string().optional() });
 
 /** Every way of making a clip by picking. Only the POST to /pick/save, and the API, store anything. */
-export function pickFeature({ limits, ...rest }: Omit<PickParts, 'picking'> & { limits: Limits }): PortalFeature {
+export function pickFeature({
+  limits,
+  ...rest
+}: Omit<PickParts, 'picking'> & { limits: Limits }): PortalFeature {
   const { pipeline, browser } = rest;
   const parts = { ...rest, picking: createPicking({ fetchSource: pipeline.fetchSource, browser, limits }) };
   return {

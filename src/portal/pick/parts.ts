@@ -19,13 +19,25 @@ export interface PickParts {
 
 /** Fetch as the browser in which the user saw the page. An old device saw it through us, as a desktop's. */
 export function askingAs(c: PortalContext): { userAgent: string; signal: AbortSignal } {
-  const own = c.var.compact ? undefined : ruleSchema.shape.userAgent.safeParse(c.req.header('user-agent')).data;
+  const own = c.var.compact
+    ? undefined
+    : ruleSchema.shape.userAgent.safeParse(c.req.header('user-agent')).data;
   return { userAgent: own ?? DEFAULT_USER_AGENT, signal: c.req.raw.signal };
 }
 
 /** Reads a rule that is no clip yet, just as it would be read afterwards. */
-export async function readUnsaved({ pipeline }: PickParts, spec: RuleSpec, options: ReadOptions): Promise<Reading> {
-  const reading = await pipeline.read(toRule(spec, { id: 'pick', source: 'a pick' }), { ...options, learn: false });
+export async function readUnsaved(
+  { pipeline }: PickParts,
+  spec: RuleSpec,
+  options: ReadOptions,
+): Promise<Reading> {
+  const reading = await pipeline.read(toRule(spec, { id: 'pick', source: 'a pick' }), {
+    ...options,
+    learn: false,
+  });
   if (reading.status === 'found') return reading;
-  throw new SubpageError('invalid', 'The page has changed, and that part is no longer on it. Nothing was saved.');
+  throw new SubpageError(
+    'invalid',
+    'The page has changed, and that part is no longer on it. Nothing was saved.',
+  );
 }

@@ -19,13 +19,21 @@ const pasteForm = z.object({
 export async function paste(c: PortalContext, parts: PickParts): Promise<Response> {
   const { occurrence, ...given } = await readForm(c, pasteForm);
   return orStartAgain(c, parts, given, async () => {
-    const found = await parts.picking.byText({ url: pageAddress(given.url), ...askingAs(c) }, given.text, occurrence);
+    const found = await parts.picking.byText(
+      { url: pageAddress(given.url), ...askingAs(c) },
+      given.text,
+      occurrence,
+    );
     if (!Array.isArray(found)) return reviewPage(c, parts, found, { clip: given.clip });
     return page(
       c,
       { title: 'Which one?' },
       <>
-        <PageHead title="Which one?" lead="That text is on the page more than once." back={{ href: '/pick', label: 'New clip' }} />
+        <PageHead
+          title="Which one?"
+          lead="That text is on the page more than once."
+          back={{ href: '/pick', label: 'New clip' }}
+        />
         <Card>
           <Form action="/pick/paste">
             {Object.entries(given).map(([name, value]) => (

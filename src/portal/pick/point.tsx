@@ -38,7 +38,11 @@ export function point(c: PortalContext, parts: PickParts): Promise<Response> {
             data-clip={given.clip}
             data-back={back}
           />
-          {cut && <Notice>The page goes on. To pick from further down, paste the text or use the bookmarklet.</Notice>}
+          {cut && (
+            <Notice>
+              The page goes on. To pick from further down, paste the text or use the bookmarklet.
+            </Notice>
+          )}
         </div>
       </>,
     );
@@ -47,10 +51,16 @@ export function point(c: PortalContext, parts: PickParts): Promise<Response> {
 
 /** Where the picker lands. It only shows what would be saved, since any page can send a browser here. */
 export function land(c: PortalContext, parts: PickParts): Promise<Response> {
-  const { pointing: encoded, clip } = readQuery(c, z.object({ pointing: z.string(), clip: z.string().optional() }));
+  const { pointing: encoded, clip } = readQuery(
+    c,
+    z.object({ pointing: z.string(), clip: z.string().optional() }),
+  );
   const pointing = decodePointing(encoded);
   return orStartAgain(c, parts, { url: pointing.url, clip }, async () => {
-    const proposal = await parts.picking.byPointing({ ...pointing, url: pageAddress(pointing.url) }, askingAs(c));
+    const proposal = await parts.picking.byPointing(
+      { ...pointing, url: pageAddress(pointing.url) },
+      askingAs(c),
+    );
     return reviewPage(c, parts, proposal, { clip });
   });
 }

@@ -24,21 +24,40 @@ const SMALL_SCREEN =
   '<style>body{margin:6px;font:13px/1.25 sans-serif}h1,h2,h3{font-size:1.1em;margin:.4em 0}img{max-width:100%}' +
   'pre{margin:0;font-size:12px;white-space:pre-wrap}</style>';
 
-export function previewsOf(c: PortalContext, { pipeline, profiles }: PickParts, reading: Reading): Promise<Preview[]> {
+export function previewsOf(
+  c: PortalContext,
+  { pipeline, profiles }: PickParts,
+  reading: Reading,
+): Promise<Preview[]> {
   const html = regionPage({ ...reading, fullPageUrl: reading.url });
   const devices = profiles.all.filter(({ markup }) => markup !== 'original');
   return Promise.all(
     devices.map(async (profile) => {
-      const { body } = await pipeline.fit(html, { url: c.var.base, profile, kind: 'region', user: c.var.user });
+      const { body } = await pipeline.fit(html, {
+        url: c.var.base,
+        profile,
+        kind: 'region',
+        user: c.var.user,
+      });
       const text = legacyHookDecode(body, profile.charset);
       const shown = profile.markup === 'text' ? `<pre>${escapeMarkup(text)}</pre>` : text;
-      return { profile, bytes: body.length, document: INERT + (isSmall(profile) ? SMALL_SCREEN : '') + shown };
+      return {
+        profile,
+        bytes: body.length,
+        document: INERT + (isSmall(profile) ? SMALL_SCREEN : '') + shown,
+      };
     }),
   );
 }
 
 /** Radio buttons switch between the devices, so no script is needed. No script runs in a frame, either. */
-export function Previews({ previews, pageBytes }: { previews: readonly Preview[]; pageBytes: number }): JSX.Element {
+export function Previews({
+  previews,
+  pageBytes,
+}: {
+  previews: readonly Preview[];
+  pageBytes: number;
+}): JSX.Element {
   return (
     <div class="pick-previews">
       {previews.map(({ profile, bytes, document }, at) => (
@@ -47,9 +66,15 @@ export function Previews({ previews, pageBytes }: { previews: readonly Preview[]
             <input type="radio" name="device" checked={at === 0} /> {profile.name}
           </label>
           <figure class="pick-preview">
-            <iframe class={`pick-screen pick-${profile.markup.replace('.', '')}`} title={`Preview for ${profile.name}`} sandbox="allow-same-origin" srcdoc={document} />
+            <iframe
+              class={`pick-screen pick-${profile.markup.replace('.', '')}`}
+              title={`Preview for ${profile.name}`}
+              sandbox="allow-same-origin"
+              srcdoc={document}
+            />
             <figcaption class="muted small">
-              {profile.description} <strong>{formatSize(bytes)}</strong>, from a page of {formatSize(pageBytes)}.
+              {profile.description} <strong>{formatSize(bytes)}</strong>, from a page of{' '}
+              {formatSize(pageBytes)}.
             </figcaption>
           </figure>
         </>

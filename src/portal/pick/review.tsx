@@ -22,7 +22,12 @@ interface ReviewOptions {
 }
 
 /** The whole rule travels in the form, so any node can take the next step. */
-export async function reviewPage(c: PortalContext, parts: PickParts, { spec, source, differs }: Proposal, { clip, problem }: ReviewOptions): Promise<Response> {
+export async function reviewPage(
+  c: PortalContext,
+  parts: PickParts,
+  { spec, source, differs }: Proposal,
+  { clip, problem }: ReviewOptions,
+): Promise<Response> {
   const { id } = userOf(c);
   const url = pageUrlOf(spec) ?? source.url;
   const clips = await parts.clips.list(id);
@@ -36,24 +41,50 @@ export async function reviewPage(c: PortalContext, parts: PickParts, { spec, sou
     c,
     { title, status: problem?.status, policy: PREVIEW_POLICY },
     <>
-      <PageHead title={title} lead={<>From <OutLink url={url} /></>} back={{ href: back, label: 'Pick something else' }} />
+      <PageHead
+        title={title}
+        lead={
+          <>
+            From <OutLink url={url} />
+          </>
+        }
+        back={{ href: back, label: 'Pick something else' }}
+      />
       {problem && <Notice tone="bad">{problem.message}</Notice>}
-      {differs && <Notice tone="warn">The site shows Subpage something else there than it showed you. Check the preview.</Notice>}
+      {differs && (
+        <Notice tone="warn">
+          The site shows Subpage something else there than it showed you. Check the preview.
+        </Notice>
+      )}
       <div class="pick-review">
         <Card>
           <Form action="/pick/save">
-            <input type="hidden" name="rule" value={Buffer.from(JSON.stringify(spec)).toString('base64url')} />
+            <input
+              type="hidden"
+              name="rule"
+              value={Buffer.from(JSON.stringify(spec)).toString('base64url')}
+            />
             {replaced ? (
               <input type="hidden" name="clip" value={replaced.id} />
             ) : (
-              <Field label="Name" name="name" value={problem ? spec.name : freeName(spec.name, clips)} maxlength={200} required autofocus />
+              <Field
+                label="Name"
+                name="name"
+                value={problem ? spec.name : freeName(spec.name, clips)}
+                maxlength={200}
+                required
+                autofocus
+              />
             )}
             {!replaced && siblings.length > 0 && (
               <Select
                 label="Save as"
                 name="clip"
                 hint="You already have a clip from this page."
-                options={[{ value: '', label: 'A new clip' }, ...siblings.map((each) => ({ value: each.id, label: `A new pick for “${each.name}”` }))]}
+                options={[
+                  { value: '', label: 'A new clip' },
+                  ...siblings.map((each) => ({ value: each.id, label: `A new pick for “${each.name}”` })),
+                ]}
               />
             )}
             <div>
@@ -66,21 +97,30 @@ export async function reviewPage(c: PortalContext, parts: PickParts, { spec, sou
             </p>
           </Form>
         </Card>
-        <Card>{previews ? <Previews previews={previews} pageBytes={source.bytes.length} /> : <Region html={reading.html} url={reading.url} />}</Card>
+        <Card>
+          {previews ? (
+            <Previews previews={previews} pageBytes={source.bytes.length} />
+          ) : (
+            <Region html={reading.html} url={reading.url} />
+          )}
+        </Card>
       </div>
     </>,
   );
 }
 
 const saveForm = z.object({
-  rule: z.string().transform((encoded, context): unknown => {
-    try {
-      return JSON.parse(Buffer.from(encoded, 'base64url').toString());
-    } catch {
-      context.addIssue({ code: 'custom', message: 'The form did not arrive whole. Pick again.' });
-      return z.NEVER;
-    }
-  }).pipe(ruleSchema),
+  rule: z
+    .string()
+    .transform((encoded, context): unknown => {
+      try {
+        return JSON.parse(Buffer.from(encoded, 'base64url').toString());
+      } catch {
+        context.addIssue({ code: 'custom', message: 'The form did not arrive whole. Pick again.' });
+        return z.NEVER;
+      }
+    })
+    .pipe(ruleSchema),
   name: z.string().optional(),
   clip: z.string().optional(),
 });
@@ -93,11 +133,20 @@ export async function save(c: PortalContext, parts: PickParts): Promise<Response
   async function store(source: PageSource): Promise<Response> {
     const spec = { ...rule, name };
     try {
-      const saved = await savePick(parts.clips, id, { spec: validated(ruleSchema, spec), source, replaces: clip });
+      const saved = await savePick(parts.clips, id, {
+        spec: validated(ruleSchema, spec),
+        source,
+        replaces: clip,
+      });
       return redirect(c, `/clips/${saved.id}`, 'Saved. It is on your devices now.');
     } catch (problem) {
       if (!(problem instanceof SubpageError) || problem.fault !== 'user') throw problem;
-      return reviewPage(c, parts, { spec: problem.kind === 'conflict' ? spec : rule, source, differs: false }, { clip, problem });
+      return reviewPage(
+        c,
+        parts,
+        { spec: problem.kind === 'conflict' ? spec : rule, source, differs: false },
+        { clip, problem },
+      );
     }
   }
   return orStartAgain(c, parts, { url: pageUrlOf(rule), clip }, async () =>

@@ -14,7 +14,12 @@ export interface Given {
   readonly clip?: string | undefined;
 }
 
-export async function startPage(c: PortalContext, parts: PickParts, given: Given, error?: unknown): Promise<Response> {
+export async function startPage(
+  c: PortalContext,
+  parts: PickParts,
+  given: Given,
+  error?: unknown,
+): Promise<Response> {
   const clip = given.clip ? await parts.clips.get(userOf(c).id, given.clip) : undefined;
   const url = given.url ?? clip?.url ?? '';
   const problem = error === undefined ? undefined : toSubpageError(error);
@@ -23,7 +28,15 @@ export async function startPage(c: PortalContext, parts: PickParts, given: Given
   const address = (
     <>
       {clip && <input type="hidden" name="clip" value={clip.id} />}
-      <Field label="Page address" name="url" value={url} placeholder="https://example.com/markets" inputmode="url" autocapitalize="none" required />
+      <Field
+        label="Page address"
+        name="url"
+        value={url}
+        placeholder="https://example.com/markets"
+        inputmode="url"
+        autocapitalize="none"
+        required
+      />
     </>
   );
   const pointing = (
@@ -38,11 +51,15 @@ export async function startPage(c: PortalContext, parts: PickParts, given: Given
           </Form>
         ) : (
           <p class="muted">
-            This needs Chromium on the server: <code>apt install chromium</code>, or set <code>browser.path</code> in the config. The other ways work without it.
+            This needs Chromium on the server: <code>apt install chromium</code>, or set{' '}
+            <code>browser.path</code> in the config. The other ways work without it.
           </p>
         )}
       </Card>
-      <Card title="Pick while you browse" lead="A bookmark opens the picker on any page that you are reading.">
+      <Card
+        title="Pick while you browse"
+        lead="A bookmark opens the picker on any page that you are reading."
+      >
         <div class="row">
           <LinkButton href="/pick/bookmarklet">Get the bookmarklet</LinkButton>
           {url && <OutLink url={url}>Go to the page</OutLink>}
@@ -56,7 +73,11 @@ export async function startPage(c: PortalContext, parts: PickParts, given: Given
     <>
       <PageHead
         title={title}
-        lead={clip ? 'It keeps its name, settings and history.' : 'Pick a part of a page once, and read just that on any device.'}
+        lead={
+          clip
+            ? 'It keeps its name, settings and history.'
+            : 'Pick a part of a page once, and read just that on any device.'
+        }
         back={clip && { href: `/clips/${clip.id}`, label: clip.name }}
       />
       {problem && <Notice tone="bad">{problem.message}</Notice>}
@@ -77,6 +98,11 @@ export async function startPage(c: PortalContext, parts: PickParts, given: Given
 }
 
 /** Runs a step of picking. A mistake leads back to the start, with all that was typed still there. */
-export function orStartAgain(c: PortalContext, parts: PickParts, given: Given, step: () => Promise<Response>): Promise<Response> {
+export function orStartAgain(
+  c: PortalContext,
+  parts: PickParts,
+  given: Given,
+  step: () => Promise<Response>,
+): Promise<Response> {
   return step().catch((error) => startPage(c, parts, given, error));
 }
