@@ -1,10 +1,13 @@
 /** Reading what a request holds, with a sentence for each mistake in it. */
-import type { z } from 'zod';
+import { z } from 'zod';
 import { SubpageError } from '../base/errors.js';
 import type { Identity } from '../base/identity.js';
 import { API_ROOT, type PortalContext } from './feature.js';
 
 export type Fields = Record<string, string | File | Array<string | File>>;
+
+/** A checkbox. A browser leaves out one that is not ticked, and a WML device sends it empty. */
+export const ticked = z.unknown().optional().transform(Boolean);
 
 export function isApi(c: PortalContext): boolean {
   return c.req.path.startsWith(`${API_ROOT}/`);

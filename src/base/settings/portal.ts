@@ -23,6 +23,6 @@ export const portal = z.strictObject({
     .prefault('30d')
     .describe('How long a browser stays signed in.'),
   digestWait: duration
-    .prefault('5s')
+    .prefault('3s')
     .describe('How long the digest waits for a site before it shows the last version of that clip.'),
 });

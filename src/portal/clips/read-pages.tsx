@@ -1,0 +1,114 @@
+/** Reading one clip fresh, and several as a digest. */
+import type { JSX } from 'hono/jsx/jsx-runtime';
+import type { Clip } from '../../clips/clip.js';
+import type { ClipReading } from '../../clips/live.js';
+import type { PortalContext } from '../feature.js';
+import { page } from '../respond.js';
+import { Ago, Card, Empty, Notice, PageHead } from '../ui/blocks.js';
+import { ClipHead, clipTabs, shortAddress } from '../ui/clip-head.js';
+import { Checkbox, Form, LinkButton, Submit } from '../ui/forms.js';
+import { Region } from '../ui/region.js';
+
+function Trouble({ reading }: { reading: ClipReading }): JSX.Element | null {
+  const { clip, status, problem, html, at } = reading;
+  if (status === 'found') return null;
+  return (
+    <Notice tone={status === 'lost' ? 'bad' : 'warn'}>
+      {problem}{' '}
+      {html !== '' && (
+        <>
+          This is its last version, saved <Ago at={at} />.{' '}
+        </>
+      )}
+      {status === 'lost' ? <a href={`/clips/${clip.id}/lost`}>Repair it</a> : <a href={`/clips/${clip.id}`}>Try again</a>}
+    </Notice>
+  );
+}
+
+function Content({ reading: { clip, html, url } }: { reading: ClipReading }): JSX.Element | null {
+  return html === '' ? null : <Region html={html} url={url} images={clip.spec.images} />;
+}
+
+export function readPage(c: PortalContext, reading: ClipReading): Promise<Response> {
+  const { clip, html, url, status } = reading;
+  const { compact } = c.var;
+  const full = URL.parse(url);
+  if (full) full.search += `${full.search ? '&' : ''}subpage=off`;
+  return page(
+    c,
+    { title: clip.name },
+    <>
+      {compact ? <h1>{clip.name}</h1> : <ClipHead clip={clip} tab="read" />}
+      <Trouble reading={reading} />
+      {html !== '' && (
+        <Card>
+          <Content reading={reading} />
+        </Card>
+      )}
+      <p class="muted small">
+        {status === 'found' && !compact && 'Read from the site just now. '}
+        {full && <a href={compact ? `/go/${full.href}` : full.href}>Full page</a>}
+      </p>
+      {compact && clipTabs(clip, 'read')}
+    </>,
+  );
+}
+
+export function digestPage(c: PortalContext, readings: readonly ClipReading[]): Promise<Response> {
+  const { compact } = c.var;
+  const choose = <LinkButton href="/digest/choose">Choose clips</LinkButton>;
+  return page(
+    c,
+    { title: 'Digest' },
+    <>
+      <PageHead title="Digest" lead={!compact && 'Your chosen clips on one page, fresh from their sites.'}>
+        {!compact && readings.length > 0 && choose}
+      </PageHead>
+      {readings.map((reading) => (
+        <Card>
+          <div class="digest-head">
+            <h2>
+              <a href={`/clips/${reading.clip.id}`}>{reading.clip.name}</a>
+            </h2>
+            {!compact && <span class="clips-address">{shortAddress(reading.url)}</span>}
+          </div>
+          <Trouble reading={reading} />
+          <Content reading={reading} />
+        </Card>
+      ))}
+      {readings.length === 0 && (
+        <Empty title="Nothing in the digest">
+          <p>Put the weather, the headlines and your train on one page, and read them in one go.</p>
+          <p class="row">{choose}</p>
+        </Empty>
+      )}
+      {compact && readings.length > 0 && <p>{choose}</p>}
+    </>,
+  );
+}
+
+export function choosePage(c: PortalContext, clips: readonly Clip[]): Promise<Response> {
+  return page(
+    c,
+    { title: 'Choose clips' },
+    <>
+      <PageHead title="Choose clips" lead="The digest shows them in the order of your list." back={{ href: '/digest', label: 'Digest' }} />
+      {clips.length === 0 ? (
+        <Empty title="No clips yet">
+          <p>
+            <a href="/pick">Pick one</a>, and it joins the digest.
+          </p>
+        </Empty>
+      ) : (
+        <Card>
+          <Form action="/digest/choose">
+            {clips.map((clip) => (
+              <Checkbox label={clip.name} name={`clip_${clip.id}`} checked={clip.digest} hint={!c.var.compact && shortAddress(clip.url ?? '')} />
+            ))}
+            <Submit label="Save" />
+          </Form>
+        </Card>
+      )}
+    </>,
+  );
+}

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import type { SubpageError } from '../../base/errors.js';
+import { formatDuration, parseDuration } from '../../base/quantities.js';
+import type { Clip } from '../../clips/clip.js';
+import type { ClipChanges } from '../../clips/library.js';
+import type { PortalContext } from '../feature.js';
+import { ticked } from '../request.js';
+import { page } from '../respond.js';
+import { Card, Notice } from '../ui/blocks.js';
+import { ClipHead } from '../ui/clip-head.js';
+import { Action, Checkbox, Field, Form, LinkButton, Select, Submit, TextArea } from '../ui/forms.js';
+
+const INTERVALS = ['15m', '1h', '6h', '1d', '1w'].flatMap((text) => parseDuration(text) ?? []);
+
+export const settingsForm = z.object({
+  name: z.string(),
+  every: z.coerce.number().optional(),
+  digest: ticked,
+  ignoreOrder: ticked,
+  watchImages: ticked,
+  watchLinks: ticked,
+  ignorePatterns: z
+    .string()
+    .transform((text) => text.split(/\r\n?|\n/).filter((line) => line.trim() !== ''))
+    .optional(),
+  webhook: z
+    .string()
+    .transform((text) => text.trim() || null)
+    .optional(),
+});
+
+function intervalOptions(current: number): Array<{ value: string; label: string }> {
+  return [...new Set([0, ...INTERVALS, current])]
+    .sort((a, b) => a - b)
+    .map((ms) => ({ value: String(ms), label: ms === 0 ? 'Never' : `Every ${formatDuration(ms).replace(/^1 /, '')}` }));
+}
+
+export function settingsPage(c: PortalContext, clip: Clip, refused?: { typed: ClipChanges; mistake: SubpageError }): Promise<Response> {
+  const path = `/clips/${clip.id}`;
+  const shown = { ...clip, ...refused?.typed };
+  const { compact } = c.var;
+  return page(
+    c,
+    { title: `Settings of ${clip.name}`, status: refused?.mistake.status },
+    <>
+      <ClipHead clip={clip} tab="settings" />
+      {refused && <Notice tone="bad">{refused.mistake.message}</Notice>}
+      <Card>
+        <Form action={`${path}/settings`}>
+          <div class="columns">
+            <Field label="Name" name="name" value={shown.name} required />
+            <Select label="Check for changes" name="every" value={String(shown.every)} options={intervalOptions(clip.every)} />
+          </div>
+          <Checkbox label="Show it in the digest" name="digest" checked={shown.digest} />
+          <h2 class="clips-section">What counts as a change</h2>
+          <Checkbox label="A different image" name="watchImages" checked={shown.watchImages} />
+          <Checkbox label="A link that leads somewhere else" name="watchLinks" checked={shown.watchLinks} />
+          <Checkbox label="Ignore the order of lines" name="ignoreOrder" checked={shown.ignoreOrder} />
+          <TextArea
+            label="Text to ignore"
+            name="ignorePatterns"
+            rows={2}
+            value={shown.ignorePatterns?.join('\n')}
+            hint={!compact && <>One regular expression on each line, such as <code>Updated \d+:\d+</code></>}
+          />
+          <Field
+            label="Webhook"
+            name="webhook"
+            inputmode="url"
+            value={shown.webhook ?? ''}
+            hint={!compact && 'A URL that is called when the clip changes, is lost or recovers.'}
+          />
+          <Submit label="Save" />
+        </Form>
+      </Card>
+      <Card title="Manage" lead={!compact && "Picking again keeps the clip's name, settings and history."}>
+        <div class="row">
+          <LinkButton href={`/pick?clip=${clip.id}`}>Pick again</LinkButton>
+          <LinkButton href={`${path}/rule.yaml`}>Export as YAML</LinkButton>
+          {compact && <Action action={`${path}/move`} label="Move up" fields={{ to: 'up' }} />}
+          {compact && <Action action={`${path}/move`} label="Move down" fields={{ to: 'down' }} />}
+          <LinkButton href={`${path}/delete`} tone="danger">
+            Delete
+          </LinkButton>
+        </div>
+      </Card>
+    </>,
+  );
+}
