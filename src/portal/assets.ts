@@ -8,7 +8,7 @@ import type { PortalFeature, Route } from './feature.js';
 import { param } from './request.js';
 import { LOGO } from './ui/logo.js';
 
-const SHEETS = ['base', 'layout', 'blocks', 'forms'].map(
+const SHEETS = ['base', 'layout', 'blocks', 'forms', 'region'].map(
   (name) => new URL(`./styles/${name}.css`, import.meta.url),
 );
 

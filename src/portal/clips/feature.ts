@@ -44,7 +44,10 @@ const move: Handler = async (c, clips) => {
   const { to } = await readForm(c, z.object({ to: z.enum(['up', 'down']) }));
   const ids = (await clips.list(userId)).map((clip) => clip.id);
   const from = ids.indexOf(id);
-  await clips.reorder(userId, ids.toSpliced(from, 1).toSpliced(Math.max(0, from + (to === 'up' ? -1 : 1)), 0, id));
+  await clips.reorder(
+    userId,
+    ids.toSpliced(from, 1).toSpliced(Math.max(0, from + (to === 'up' ? -1 : 1)), 0, id),
+  );
   return redirect(c, c.var.compact ? '/' : `/#clip-${id}`);
 };
 

@@ -71,7 +71,9 @@ function FirstSteps(): JSX.Element {
   return (
     <>
       <Empty title="No clips yet">
-        <p>A clip is the one part of a page that you care about: a forecast, a timetable, a table of prices.</p>
+        <p>
+          A clip is the one part of a page that you care about: a forecast, a timetable, a table of prices.
+        </p>
         <p class="row">
           <LinkButton href="/pick" tone="primary">
             Pick your first clip
@@ -84,8 +86,8 @@ function FirstSteps(): JSX.Element {
             <b>Pick a region</b> by pointing at it, or by pasting its text.
           </li>
           <li>
-            <b>Read it anywhere.</b> <a href="/devices">Add a phone or PDA</a>, and it gets just that part, fitted to
-            its screen.
+            <b>Read it anywhere.</b> <a href="/devices">Add a phone or PDA</a>, and it gets just that part,
+            fitted to its screen.
           </li>
           <li>
             <b>Leave it be.</b> When the site is redesigned, Subpage finds the region again.
@@ -113,7 +115,13 @@ export function listPage(c: PortalContext, clips: readonly Clip[]): Promise<Resp
   const { compact } = c.var;
   const title = 'My clips';
   if (clips.length === 0) {
-    const advice = compact ? <p>None yet. Pick one at <a href="/pick">New clip</a>, best on a desktop.</p> : <FirstSteps />;
+    const advice = compact ? (
+      <p>
+        None yet. Pick one at <a href="/pick">New clip</a>, best on a desktop.
+      </p>
+    ) : (
+      <FirstSteps />
+    );
     return page(c, { title }, [<PageHead title={title} />, advice]);
   }
   if (compact) {

@@ -20,7 +20,11 @@ function Trouble({ reading }: { reading: ClipReading }): JSX.Element | null {
           This is its last version, saved <Ago at={at} />.{' '}
         </>
       )}
-      {status === 'lost' ? <a href={`/clips/${clip.id}/lost`}>Repair it</a> : <a href={`/clips/${clip.id}`}>Try again</a>}
+      {status === 'lost' ? (
+        <a href={`/clips/${clip.id}/lost`}>Repair it</a>
+      ) : (
+        <a href={`/clips/${clip.id}`}>Try again</a>
+      )}
     </Notice>
   );
 }
@@ -92,7 +96,11 @@ export function choosePage(c: PortalContext, clips: readonly Clip[]): Promise<Re
     c,
     { title: 'Choose clips' },
     <>
-      <PageHead title="Choose clips" lead="The digest shows them in the order of your list." back={{ href: '/digest', label: 'Digest' }} />
+      <PageHead
+        title="Choose clips"
+        lead="The digest shows them in the order of your list."
+        back={{ href: '/digest', label: 'Digest' }}
+      />
       {clips.length === 0 ? (
         <Empty title="No clips yet">
           <p>
@@ -103,7 +111,12 @@ export function choosePage(c: PortalContext, clips: readonly Clip[]): Promise<Re
         <Card>
           <Form action="/digest/choose">
             {clips.map((clip) => (
-              <Checkbox label={clip.name} name={`clip_${clip.id}`} checked={clip.digest} hint={!c.var.compact && shortAddress(clip.url ?? '')} />
+              <Checkbox
+                label={clip.name}
+                name={`clip_${clip.id}`}
+                checked={clip.digest}
+                hint={!c.var.compact && shortAddress(clip.url ?? '')}
+              />
             ))}
             <Submit label="Save" />
           </Form>

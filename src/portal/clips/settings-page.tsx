@@ -32,10 +32,17 @@ export const settingsForm = z.object({
 function intervalOptions(current: number): Array<{ value: string; label: string }> {
   return [...new Set([0, ...INTERVALS, current])]
     .sort((a, b) => a - b)
-    .map((ms) => ({ value: String(ms), label: ms === 0 ? 'Never' : `Every ${formatDuration(ms).replace(/^1 /, '')}` }));
+    .map((ms) => ({
+      value: String(ms),
+      label: ms === 0 ? 'Never' : `Every ${formatDuration(ms).replace(/^1 /, '')}`,
+    }));
 }
 
-export function settingsPage(c: PortalContext, clip: Clip, refused?: { typed: ClipChanges; mistake: SubpageError }): Promise<Response> {
+export function settingsPage(
+  c: PortalContext,
+  clip: Clip,
+  refused?: { typed: ClipChanges; mistake: SubpageError },
+): Promise<Response> {
   const path = `/clips/${clip.id}`;
   const shown = { ...clip, ...refused?.typed };
   const { compact } = c.var;
@@ -49,7 +56,12 @@ export function settingsPage(c: PortalContext, clip: Clip, refused?: { typed: Cl
         <Form action={`${path}/settings`}>
           <div class="columns">
             <Field label="Name" name="name" value={shown.name} required />
-            <Select label="Check for changes" name="every" value={String(shown.every)} options={intervalOptions(clip.every)} />
+            <Select
+              label="Check for changes"
+              name="every"
+              value={String(shown.every)}
+              options={intervalOptions(clip.every)}
+            />
           </div>
           <Checkbox label="Show it in the digest" name="digest" checked={shown.digest} />
           <h2 class="clips-section">What counts as a change</h2>
@@ -61,7 +73,13 @@ export function settingsPage(c: PortalContext, clip: Clip, refused?: { typed: Cl
             name="ignorePatterns"
             rows={2}
             value={shown.ignorePatterns?.join('\n')}
-            hint={!compact && <>One regular expression on each line, such as <code>Updated \d+:\d+</code></>}
+            hint={
+              !compact && (
+                <>
+                  One regular expression on each line, such as <code>Updated \d+:\d+</code>
+                </>
+              )
+            }
           />
           <Field
             label="Webhook"

@@ -12,7 +12,10 @@ interface Confirmation {
 }
 
 /** Asks before something that cannot be undone, and posts to the page's own path. */
-export function confirmPage(c: PortalContext, { question, consequence, label, back }: Confirmation): Promise<Response> {
+export function confirmPage(
+  c: PortalContext,
+  { question, consequence, label, back }: Confirmation,
+): Promise<Response> {
   return page(
     c,
     { title: question, width: 'narrow' },

@@ -1,0 +1,123 @@
+import type { JSX } from 'hono/jsx/jsx-runtime';
+import { z } from 'zod';
+import type { DeviceToken, DeviceTokens } from '../../accounts/device-tokens.js';
+import { SubpageError } from '../../base/errors.js';
+import type { Profiles } from '../../devices/profiles.js';
+import { mistakeIn } from '../errors.js';
+import type { PortalContext, Route } from '../feature.js';
+import { param, readForm, userOf } from '../request.js';
+import { page, redirect } from '../respond.js';
+import { Ago, Card, Notice, PageHead, Table } from '../ui/blocks.js';
+import { Action, Field, Form, LinkButton, Submit } from '../ui/forms.js';
+import { chosenProfile, ProfileSelect } from './profile-select.js';
+
+const deviceForm = z.object({ name: z.string(), profile: z.string().optional() });
+
+function DeviceRow({ token }: { token: DeviceToken }): JSX.Element {
+  return (
+    <tr>
+      <td>
+        <b>{token.name}</b>
+        <div class="muted small">{token.profile ?? 'Automatic profile'}</div>
+      </td>
+      <td class="muted">{token.lastUsedAt === undefined ? 'Never' : <Ago at={token.lastUsedAt} />}</td>
+      <td class="num">
+        <Action action={`/devices/${token.id}/revoke`} label="Revoke" tone="danger" />
+      </td>
+    </tr>
+  );
+}
+
+function newTokenPage(
+  c: PortalContext,
+  { name, secret }: { name: string; secret: string },
+): Promise<Response> {
+  return page(
+    c,
+    { title: 'New device token' },
+    <>
+      <PageHead
+        title={`Token for ${name}`}
+        lead="It is shown only now. If it is lost, revoke it and make another."
+      />
+      <Card>
+        <p class="secret">{secret}</p>
+        <ol class="steps">
+          <li>
+            On the device, open <b>{c.var.base}</b>, or <a href="/setup">set Subpage as its proxy</a>.
+          </li>
+          <li>
+            When asked, give <b>{userOf(c).name}</b> as the name, and these digits as the password. You can
+            leave out the dashes.
+          </li>
+        </ol>
+        <p class="muted small">
+          A script sends it to <a href="/api/v1/openapi.json">the API</a> as{' '}
+          <code>Authorization: Bearer TOKEN</code>.
+        </p>
+        <LinkButton href="/devices" tone="primary">
+          Done
+        </LinkButton>
+      </Card>
+    </>,
+  );
+}
+
+export function deviceRoutes({ tokens, profiles }: { tokens: DeviceTokens; profiles: Profiles }): Route[] {
+  async function show(c: PortalContext, mistake?: SubpageError): Promise<Response> {
+    const devices = await tokens.list(userOf(c).id);
+    return page(
+      c,
+      { title: 'Devices', status: mistake?.status },
+      <>
+        <PageHead
+          title="Devices"
+          lead="Give each device a token of its own, and never type your password on a keypad."
+        />
+        {mistake && <Notice tone="bad">{mistake.message}</Notice>}
+        {devices.length > 0 && (
+          <Table head={['Device', 'Last used', '']}>
+            {devices.map((token) => (
+              <DeviceRow token={token} />
+            ))}
+          </Table>
+        )}
+        <Card
+          title="Add a device"
+          lead="Its token opens the proxy, your clips and the API, but cannot change your account."
+        >
+          {c.var.proof?.byPassword ? (
+            <Form action="/devices">
+              <div class="columns">
+                <Field label="Name" name="name" placeholder="Old Nokia" maxlength={64} required />
+                <ProfileSelect profiles={profiles} label="Fit pages as" />
+              </div>
+              <Submit label="Make a token" />
+            </Form>
+          ) : (
+            <LinkButton href="/sign-in?next=/devices">Sign in with your password</LinkButton>
+          )}
+        </Card>
+      </>,
+    );
+  }
+
+  async function add(c: PortalContext): Promise<Response> {
+    const { name, profile } = await readForm(c, deviceForm);
+    const token = await mistakeIn(() =>
+      tokens.create(userOf(c).id, { name, profile: chosenProfile(profiles, profile) }),
+    );
+    return token instanceof SubpageError ? show(c, token) : newTokenPage(c, token);
+  }
+
+  async function revoke(c: PortalContext): Promise<Response> {
+    await tokens.revoke(userOf(c).id, param(c, 'token'));
+    return redirect(c, '/devices', 'Revoked. That token no longer works.');
+  }
+
+  return [
+    { method: 'GET', path: '/devices', handle: (c) => show(c) },
+    { method: 'POST', path: '/devices', access: 'password', handle: add },
+    { method: 'POST', path: '/devices/:token/revoke', access: 'password', handle: revoke },
+  ];
+}

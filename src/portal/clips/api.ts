@@ -1,0 +1,151 @@
+import { z } from 'zod';
+import { type Clip, clipOptionsSchema } from '../../clips/clip.js';
+import type { Clips } from '../../clips/clips.js';
+import type { ClipReading } from '../../clips/live.js';
+import { ruleSchema } from '../../rules/rule.js';
+import { formatRuleFile } from '../../rules/rule-file.js';
+import { sanitiseFragment } from '../../transcode/sanitise.js';
+import { apiCall } from '../api/call.js';
+import { health, time, timeOf } from '../api/fields.js';
+import type { ApiCall } from '../feature.js';
+import { param } from '../request.js';
+import { digestQuery, readDigest } from './digest.js';
+
+export interface ClipsApiOptions {
+  readonly clips: Clips;
+  readonly digestWait: number;
+}
+
+export const clipSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  url: z.string().nullable(),
+  health,
+  healthSince: time,
+  error: z.string().nullable().describe('Why the last refresh failed.'),
+  unread: z.boolean().describe('Changed since it was last read.'),
+  latestVersion: z.int(),
+  bytesSaved: z.int(),
+  createdAt: time,
+  checkedAt: time.nullable(),
+  changedAt: time.nullable(),
+  ...clipOptionsSchema.shape,
+});
+
+const readingSchema = z.object({
+  clip: clipSchema,
+  status: z
+    .enum(['found', 'lost', 'failed'])
+    .describe('Unless `found`, the content is that of the last version.'),
+  problem: z.string().nullable(),
+  at: time,
+  text: z.string(),
+  html: z.string().describe('Sanitised, with absolute URLs.'),
+});
+
+export function clipJson(clip: Clip): Record<keyof z.output<typeof clipSchema>, unknown> {
+  const { id, name, health, unread, latestVersion, bytesSaved } = clip;
+  const { digest, every, ignoreOrder, ignorePatterns, watchImages, watchLinks, webhook } = clip;
+  return {
+    ...{ id, name, url: clip.url ?? null, health, unread, latestVersion, bytesSaved },
+    ...{ digest, every, ignoreOrder, ignorePatterns, watchImages, watchLinks, webhook },
+    error: clip.error ?? null,
+    healthSince: timeOf(clip.healthSince),
+    createdAt: timeOf(clip.createdAt),
+    checkedAt: timeOf(clip.checkedAt),
+    changedAt: timeOf(clip.changedAt),
+  };
+}
+
+function readingJson({ clip, status, problem, at, text, html, url }: ClipReading): unknown {
+  const safe = html && sanitiseFragment(html, { url, look: 'none' });
+  return { clip: clipJson(clip), status, problem: problem ?? null, at: timeOf(at), text, html: safe };
+}
+
+export function clipsApi({ clips, digestWait }: ClipsApiOptions): ApiCall[] {
+  const tag = 'Clips';
+  const options = clipOptionsSchema.partial();
+  return [
+    apiCall({
+      method: 'GET',
+      path: '/clips',
+      tag,
+      summary: 'List my clips, in my order',
+      response: z.array(clipSchema),
+      handle: async ({ user }) => (await clips.list(user.id)).map(clipJson),
+    }),
+    apiCall({
+      method: 'POST',
+      path: '/clips',
+      tag,
+      summary: 'Save a rule as a clip',
+      body: options.extend({ rule: ruleSchema.describe('One rule, as in a rule file.') }),
+      response: clipSchema,
+      status: 201,
+      handle: async ({ user, body: { rule, ...chosen } }) =>
+        clipJson(await clips.add(user.id, { spec: rule, ...chosen })),
+    }),
+    apiCall({
+      method: 'PUT',
+      path: '/clips/order',
+      tag,
+      summary: 'Put these clips first, in this order',
+      body: z.strictObject({ ids: z.array(z.string()) }),
+      handle: ({ user, body }) => clips.reorder(user.id, body.ids),
+    }),
+    apiCall({
+      method: 'GET',
+      path: '/clips/:id',
+      tag,
+      summary: 'Describe a clip',
+      response: clipSchema,
+      handle: async ({ c, user }) => clipJson(await clips.get(user.id, param(c, 'id'))),
+    }),
+    apiCall({
+      method: 'PATCH',
+      path: '/clips/:id',
+      tag,
+      summary: 'Rename a clip, or change its options',
+      body: options.extend({ name: z.string().optional() }),
+      response: clipSchema,
+      handle: async ({ c, user, body }) => clipJson(await clips.update(user.id, param(c, 'id'), body)),
+    }),
+    apiCall({
+      method: 'DELETE',
+      path: '/clips/:id',
+      tag,
+      summary: 'Delete a clip and its history',
+      handle: ({ c, user }) => clips.remove(user.id, param(c, 'id')),
+    }),
+    apiCall({
+      method: 'GET',
+      path: '/clips/:id/reading',
+      tag,
+      summary: 'Read a clip from its site, and mark it as read',
+      response: readingSchema,
+      handle: async ({ c, user }) =>
+        readingJson(await clips.read(user.id, param(c, 'id'), { signal: c.req.raw.signal, fresh: true })),
+    }),
+    apiCall({
+      method: 'GET',
+      path: '/clips/:id/rule',
+      tag,
+      summary: 'Export a clip as a rule file',
+      produces: 'application/yaml',
+      async handle({ c, user }) {
+        const { spec } = await clips.get(user.id, param(c, 'id'));
+        return c.body(formatRuleFile([spec]), 200, { 'content-type': 'application/yaml; charset=utf-8' });
+      },
+    }),
+    apiCall({
+      method: 'GET',
+      path: '/digest',
+      tag,
+      summary: 'Read several clips at once',
+      query: digestQuery,
+      response: z.array(readingSchema),
+      handle: async ({ user, query }) =>
+        (await readDigest(clips, { userId: user.id, ids: query.clip, wait: digestWait })).map(readingJson),
+    }),
+  ];
+}
