@@ -1,5 +1,7 @@
 import type { Authority } from '../../authority/authority.js';
+import { accountFeature } from '../../portal/account/feature.js';
 import { signInFeature } from '../../portal/account/sign-in.js';
+import { clipsFeature } from '../../portal/clips/feature.js';
 import type { PortalFeature } from '../../portal/feature.js';
 import { gatewayFeature } from '../../portal/gateway/feature.js';
 import { historyFeature } from '../../portal/history/feature.js';
@@ -20,9 +22,11 @@ function featuresOf(services: PortalServices): PortalFeature[] {
   const { settings, accounts, pipeline } = services;
   return [
     signInFeature({ accounts, lifetime: settings.portal.signInLifetime }),
+    clipsFeature({ ...services, digestWait: settings.portal.digestWait }),
     historyFeature({ clips: services.clips, quota: settings.archive.quota }),
     pickFeature({ ...services, limits: settings.limits }),
     gatewayFeature({ pipeline, enabled: settings.devices.gateway, auth: settings.auth === true }),
+    accountFeature({ ...services, lifetime: settings.portal.signInLifetime }),
   ];
 }
 
