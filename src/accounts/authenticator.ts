@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { SubpageError } from '../base/errors.js';
 import type { Caller, Callers, Credentials } from './callers.js';
 
 /** How long another process's change, such as a revoked token, can go unseen. */
@@ -32,9 +33,14 @@ export function createAuthenticator(callers: Callers): Authenticator {
       if (known && performance.now() < known.until) return known.caller;
       const credentials = credentialsIn(header, client);
       if (!credentials) return undefined;
+      const caller = callers.prove(credentials, { remember: true }).catch((error: unknown) => {
+        // While the database is away nobody can be revoked, so the last verdict stands.
+        if (known && !(error instanceof SubpageError)) return known.caller;
+        throw error;
+      });
       // Requests that arrive while the check runs wait for it, however long it takes.
       const entry = {
-        caller: callers.prove(credentials, { remember: true }),
+        caller,
         until: Number.POSITIVE_INFINITY,
       };
       recent.set(header, entry);

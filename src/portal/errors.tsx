@@ -43,6 +43,12 @@ function signInAddress(c: PortalContext): string {
   return c.req.method === 'GET' && here !== '/' ? `/sign-in?next=${encodeURIComponent(here)}` : '/sign-in';
 }
 
+/** Plain text has no forms, a client that tried Basic expects to be asked again, and gateway links carry no sign-in. */
+function canUseForm({ var: { profile, user }, req }: PortalContext): boolean {
+  if (profile.markup === 'text' || (!user && req.header('authorization'))) return false;
+  return !req.path.startsWith('/go/') || (profile.cookies && /html/.test(req.header('accept') ?? ''));
+}
+
 export function errorResponse(c: PortalContext, error: SubpageError): Response | Promise<Response> {
   const { kind, message, status } = error;
   if (isApi(c)) {
@@ -50,9 +56,7 @@ export function errorResponse(c: PortalContext, error: SubpageError): Response |
     return Response.json({ error: { kind, message } }, { status, headers });
   }
   if (kind === 'unauthenticated') {
-    // Plain text has no forms, and a client that has tried Basic should be asked again.
-    const asksByDialog = c.var.profile.markup === 'text' || (!c.var.user && c.req.header('authorization'));
-    if (!asksByDialog) return redirect(c, signInAddress(c));
+    if (canUseForm(c)) return redirect(c, signInAddress(c));
     c.header('www-authenticate', BASIC_CHALLENGE);
   }
   const title = TITLES[kind] ?? 'Something went wrong';

@@ -74,6 +74,7 @@ function useProfile(c: PortalContext, profile: Profile): void {
 }
 
 export function createPortal({ settings, accounts, profiles, pipeline, features }: PortalOptions): Portal {
+  const arrivals = new WeakMap<object, Arrival>();
   const assets = createAssets(features);
   const calls = features.flatMap((feature) => feature.calls ?? []);
   const routes: Route[] = [
@@ -102,15 +103,20 @@ export function createPortal({ settings, accounts, profiles, pipeline, features 
     },
   };
 
-  async function prepare(c: PortalContext): Promise<void> {
+  async function prepare(c: PortalContext, raw: boolean): Promise<void> {
     const { headers } = c.env.incoming;
+    c.set('arrival', arrivals.get(c.env.incoming) as Arrival);
     c.set('site', site);
     c.set('base', baseOf(c, settings.portal));
     c.set('nonce', randomToken(16));
     // The error page needs a profile too, should the request name one that does not exist.
     useProfile(c, profiles.choose({ ...headers, 'subpage-profile': undefined }));
-    await identify(c, accounts);
+    await identify(c, accounts).catch((error: unknown) => {
+      // Health checks and the gateway go on, with no user, while the database is away.
+      if (!raw || toSubpageError(error).kind === 'throttled') throw error;
+    });
     useProfile(c, profiles.choose(headers, fixedProfile(c)));
+    c.set('query', raw ? '' : await queryOf(c));
   }
 
   /** A fixed profile is for devices. A desktop signed in by password keeps its own, and can undo the choice. */
@@ -120,8 +126,8 @@ export function createPortal({ settings, accounts, profiles, pipeline, features 
     return isDesk ? undefined : user?.profile;
   }
 
-  async function serve(c: PortalContext, { raw, access = 'user', handle }: Route): Promise<Response> {
-    c.set('query', raw ? '' : await queryOf(c));
+  async function serve(c: PortalContext, { raw = false, access = 'user', handle }: Route): Promise<Response> {
+    await prepare(c, raw);
     checkAccess(c, access);
     if (raw) return handle(c);
     await readBody(c, settings.limits);
@@ -129,15 +135,11 @@ export function createPortal({ settings, accounts, profiles, pipeline, features 
     return withDefaultHeaders(await handle(c));
   }
 
-  const arrivals = new WeakMap<object, Arrival>();
   const app = new Hono<PortalEnv>();
-  app.use(async (c, next) => {
-    c.set('arrival', arrivals.get(c.env.incoming) as Arrival);
-    await prepare(c);
-    await next();
-  });
+
   for (const route of routes) app.on(route.method, route.path, (c) => serve(c, route));
-  app.all('*', () => {
+  app.all('*', async (c) => {
+    await prepare(c, true);
     throw new SubpageError('not-found', 'There is no such page.');
   });
   app.onError(async (thrown, c) => {

@@ -1,6 +1,8 @@
 import type { Authority } from '../../authority/authority.js';
+import { messageOf } from '../../base/errors.js';
 import { accountFeature } from '../../portal/account/feature.js';
 import { signInFeature } from '../../portal/account/sign-in.js';
+import { adminFeature } from '../../portal/admin/feature.js';
 import { clipsFeature } from '../../portal/clips/feature.js';
 import type { PortalFeature } from '../../portal/feature.js';
 import { gatewayFeature } from '../../portal/gateway/feature.js';
@@ -27,6 +29,7 @@ function featuresOf(services: PortalServices): PortalFeature[] {
     pickFeature({ ...services, limits: settings.limits }),
     gatewayFeature({ pipeline, enabled: settings.devices.gateway, auth: settings.auth === true }),
     accountFeature({ ...services, lifetime: settings.portal.signInLifetime }),
+    adminFeature({ ...services, users: accounts.users }),
   ];
 }
 
@@ -34,7 +37,9 @@ export function openPortal(services: PortalServices): RunningPortal {
   return {
     ...createPortal({ ...services, features: featuresOf(services) }),
     async announce(base) {
-      const code = await services.accounts.firstAdmin.invite();
+      const code = await services.accounts.firstAdmin.invite().catch((error: unknown) => {
+        services.log.error({ error: messageOf(error) }, 'store failed');
+      });
       if (code === undefined) return;
       // Logs are shipped and kept, and this link is as good as the admin's password.
       const link = new URL(`/welcome?code=${code}`, base);

@@ -32,7 +32,7 @@ function Item({ clip, first, last }: { clip: Clip; first: boolean; last: boolean
         </a>
         <p class="clips-address">{address}</p>
         <p class="row">
-          <Health health={clip.health} error={clip.error} />{' '}
+          <Health health={clip.health} failing={clip.error !== undefined} />{' '}
           {clip.health === 'lost' && <a href={`${path}/lost`}>Repair</a>}{' '}
           {clip.unread && clip.readVersion > 0 && (
             <a class="badge info" href={`${path}/diff?since=${clip.readVersion}`}>

@@ -10,8 +10,8 @@ const HEALTH: Record<Clip['health'], [label: string, tone?: Tone]> = {
   lost: ['Lost', 'bad'],
 };
 
-export function Health({ health, error }: Pick<Clip, 'health' | 'error'>): JSX.Element {
-  const [label, tone] = error && health !== 'lost' ? ['Refresh failed', 'warn' as const] : HEALTH[health];
+export function Health({ health, failing }: { health: Clip['health']; failing: boolean }): JSX.Element {
+  const [label, tone] = failing && health !== 'lost' ? ['Refresh failed', 'warn' as const] : HEALTH[health];
   return <Badge tone={tone}>{label}</Badge>;
 }
 
@@ -38,7 +38,7 @@ export function ClipHead({ clip, tab }: { clip: Clip; tab: 'read' | 'history' | 
   const { compact } = useView().c.var;
   const lead = (
     <span class="row">
-      <Health health={clip.health} error={clip.error} />
+      <Health health={clip.health} failing={clip.error !== undefined} />
       {clip.url && <OutLink url={clip.url}>{shortAddress(clip.url)}</OutLink>}
     </span>
   );

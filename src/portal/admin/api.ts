@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import type { Profiles } from '../../devices/profiles.js';
+import { profile, userJson, userSchema } from '../account/api.js';
+import { chosenProfile } from '../account/profile-select.js';
+import { apiCall } from '../api/call.js';
+import { health, time, timeOf } from '../api/fields.js';
+import type { ApiCall } from '../feature.js';
+import { type HealthSources, ruleHealth } from './rule-health.js';
+import { changeUser, removeUser } from './users.js';
+
+export interface AdminOptions extends HealthSources {
+  readonly profiles: Profiles;
+}
+
+const ruleSchema = z.object({
+  name: z.string(),
+  owner: z.string().nullable().describe('The user whose clip it is, or null for a rule from a file.'),
+  source: z.string().describe("A rule's file and line, or a clip's host."),
+  health,
+  since: time.nullable(),
+  failing: z.boolean().describe('The last refresh failed.'),
+});
+
+export function adminApi(options: AdminOptions): ApiCall[] {
+  const { users, profiles } = options;
+  const tag = 'Admin';
+  return [
+    apiCall({
+      method: 'GET',
+      path: '/rules',
+      tag,
+      summary: 'List the health of every rule and clip, the worst first',
+      response: z.array(ruleSchema),
+      handle: async () =>
+        (await ruleHealth(options)).map((rule) => ({
+          ...rule,
+          owner: rule.owner ?? null,
+          since: timeOf(rule.since),
+        })),
+    }),
+    apiCall({
+      method: 'GET',
+      path: '/users',
+      tag,
+      summary: 'List the users',
+      response: z.array(userSchema),
+      handle: async () => (await users.list()).map(userJson),
+    }),
+    apiCall({
+      method: 'POST',
+      path: '/users',
+      tag,
+      summary: 'Add a user',
+      body: z.strictObject({ name: z.string(), password: z.string(), admin: z.boolean().optional() }),
+      response: userSchema,
+      status: 201,
+      handle: async ({ body }) => userJson(await users.add(body)),
+    }),
+    apiCall({
+      method: 'PATCH',
+      path: '/users/:user',
+      tag,
+      summary: "Change a user's rights, profile or password",
+      body: z.strictObject({ admin: z.boolean(), profile, password: z.string() }).partial(),
+      response: userSchema,
+      handle: async ({ c, body }) =>
+        userJson(await changeUser(c, users, { ...body, profile: chosenProfile(profiles, body.profile) })),
+    }),
+    apiCall({
+      method: 'DELETE',
+      path: '/users/:user',
+      tag,
+      summary: 'Remove a user, with all that they own',
+      handle: ({ c }) => removeUser(c, users),
+    }),
+  ];
+}

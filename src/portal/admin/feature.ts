@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { SubpageError } from '../../base/errors.js';
+import { chosenProfile } from '../account/profile-select.js';
+import { mistakeIn } from '../errors.js';
+import type { PortalContext, PortalFeature, Route } from '../feature.js';
+import { param, readForm, ticked } from '../request.js';
+import { redirect } from '../respond.js';
+import { confirmPage } from '../ui/confirm.js';
+import { type AdminOptions, adminApi } from './api.js';
+import { rulesPage, userPage, usersPage } from './pages.js';
+import { ruleHealth } from './rule-health.js';
+import { changeUser, removeUser } from './users.js';
+
+const newUserForm = z.object({ name: z.string(), password: z.string(), admin: ticked });
+const userForm = z.object({ profile: z.string().optional(), password: z.string().optional(), admin: ticked });
+
+export function adminFeature(options: AdminOptions): PortalFeature {
+  const { users, profiles } = options;
+
+  async function add(c: PortalContext): Promise<Response> {
+    const form = await readForm(c, newUserForm);
+    const user = await mistakeIn(() => users.add(form));
+    if (user instanceof SubpageError)
+      return usersPage(c, await users.list(), { name: form.name, mistake: user });
+    return redirect(c, '/admin/users', `Added ${user.name}.`);
+  }
+
+  async function save(c: PortalContext): Promise<Response> {
+    const { admin, profile, password } = await readForm(c, userForm);
+    const saved = await mistakeIn(() =>
+      changeUser(c, users, {
+        admin,
+        profile: chosenProfile(profiles, profile),
+        password: password || undefined,
+      }),
+    );
+    if (!(saved instanceof SubpageError)) return redirect(c, '/admin/users', `Saved ${saved.name}.`);
+    return userPage(c, { user: await users.get(param(c, 'user')), profiles, mistake: saved });
+  }
+
+  async function askToRemove(c: PortalContext): Promise<Response> {
+    const { id, name } = await users.get(param(c, 'user'));
+    return confirmPage(c, {
+      question: `Remove ${name}?`,
+      consequence: 'Their clips, history and device tokens go too.',
+      label: 'Remove user',
+      back: `/admin/users/${id}`,
+    });
+  }
+
+  async function remove(c: PortalContext): Promise<Response> {
+    await removeUser(c, users);
+    return redirect(c, '/admin/users', 'Removed.');
+  }
+
+  const routes: Route[] = [
+    { method: 'GET', path: '/admin', handle: (c) => redirect(c, '/admin/rules') },
+    { method: 'GET', path: '/admin/rules', handle: async (c) => rulesPage(c, await ruleHealth(options)) },
+    { method: 'GET', path: '/admin/users', handle: async (c) => usersPage(c, await users.list()) },
+    { method: 'POST', path: '/admin/users', handle: add },
+    {
+      method: 'GET',
+      path: '/admin/users/:user',
+      handle: async (c) => userPage(c, { user: await users.get(param(c, 'user')), profiles }),
+    },
+    { method: 'POST', path: '/admin/users/:user', handle: save },
+    { method: 'GET', path: '/admin/users/:user/delete', handle: askToRemove },
+    { method: 'POST', path: '/admin/users/:user/delete', handle: remove },
+  ];
+  return {
+    routes: routes.map((route) => ({ ...route, access: 'admin' })),
+    calls: adminApi(options).map((call) => ({ ...call, access: 'admin' })),
+    nav: [{ label: 'Admin', href: '/admin/rules', access: 'admin' }],
+  };
+}
