@@ -7,12 +7,14 @@ import { clipsFeature } from '../../portal/clips/feature.js';
 import type { PortalFeature } from '../../portal/feature.js';
 import { gatewayFeature } from '../../portal/gateway/feature.js';
 import { historyFeature } from '../../portal/history/feature.js';
+import { operationsFeature } from '../../portal/operations/feature.js';
 import { pickFeature } from '../../portal/pick/feature.js';
 import { createPortal, type Portal } from '../../portal/portal.js';
 import type { Services } from '../services.js';
 
 export interface PortalServices extends Services {
   readonly authority: Authority;
+  readonly metricsText: () => Promise<string>;
 }
 
 export interface RunningPortal extends Portal {
@@ -30,6 +32,11 @@ function featuresOf(services: PortalServices): PortalFeature[] {
     gatewayFeature({ pipeline, enabled: settings.devices.gateway, auth: settings.auth === true }),
     accountFeature({ ...services, lifetime: settings.portal.signInLifetime }),
     adminFeature({ ...services, users: accounts.users }),
+    operationsFeature({
+      metricsFrom: settings.metrics.allow,
+      metricsText: services.metricsText,
+      pingStore: services.store.ping,
+    }),
   ];
 }
 
