@@ -3,6 +3,7 @@ import { SubpageError } from '../base/errors.js';
 import type { Identity } from '../base/identity.js';
 import { DEFAULT_LIMITS, overLimit } from '../base/limits.js';
 import type { Settings } from '../base/settings/schema.js';
+import { hostMatcher } from '../upstream/host-pattern.js';
 import type { Client } from './connections.js';
 
 const LOCAL_RANGES = new Set(['loopback', 'private', 'uniqueLocal', 'linkLocal']);
@@ -23,7 +24,7 @@ export interface Admission {
 
 export function createAdmission(settings: Settings, authenticate: Authenticate | undefined): Admission {
   const { auth = false, limits } = settings;
-  const networks = settings.clients.allow?.map(parseNetwork);
+  const isListed = settings.clients.allow && hostMatcher(settings.clients.allow);
   const counts = new Map<string, number>();
   let minuteEnds = 0;
   // A load balancer or a benchmark on this machine is held only to a rate that the operator chose.
@@ -32,7 +33,7 @@ export function createAdmission(settings: Settings, authenticate: Authenticate |
   return {
     clientAt(remoteAddress) {
       const ip = ipaddr.process(remoteAddress.replace(/%.*/, ''));
-      const listed = networks?.some((network) => network[0].kind() === ip.kind() && ip.match(network));
+      const listed = isListed?.(ip.toString(), 0);
       const range = ip.range();
       const allowed = listed ?? (auth || LOCAL_RANGES.has(range));
       return { address: ip.toString(), allowed, loopback: range === 'loopback' };

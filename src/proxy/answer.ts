@@ -1,8 +1,7 @@
 /** The path of everything that a rule or a profile touches. */
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
-import type { Plan } from '../pipeline/pipeline.js';
-import type { Answer, Visit } from '../pipeline/visit.js';
+import type { Answer, Plan, Visit } from '../pipeline/visit.js';
 import type { Call } from './call.js';
 import { viaOf } from './headers.js';
 import type { ProxyParts } from './parts.js';
@@ -10,7 +9,11 @@ import { refuse } from './refusal.js';
 import { uploadOf } from './upload.js';
 
 /** The length goes last: Node mangles a `Content-Disposition` that follows it. */
-function headersForClient({ name }: ProxyParts, { connection }: Call, given: OutgoingHttpHeaders): OutgoingHttpHeaders {
+function headersForClient(
+  { name }: ProxyParts,
+  { connection }: Call,
+  given: OutgoingHttpHeaders,
+): OutgoingHttpHeaders {
   const headers: OutgoingHttpHeaders = {};
   let length: OutgoingHttpHeaders[string];
   let via = `1.1 ${name}`;
@@ -27,7 +30,12 @@ function headersForClient({ name }: ProxyParts, { connection }: Call, given: Out
 }
 
 /** The head waits for the first byte, so that an origin that fails before then gets an error page. */
-function stream({ response, exchange }: Call, body: Readable, sendHead: () => void, report: Answer['report']): void {
+function stream(
+  { response, exchange }: Call,
+  body: Readable,
+  sendHead: () => void,
+  report: Answer['report'],
+): void {
   const begin = (): void => {
     try {
       if (!response.headersSent) sendHead();
@@ -71,7 +79,12 @@ function send(parts: ProxyParts, call: Call, { status, headers, body, report }: 
   }
 }
 
-export async function answerByPipeline(parts: ProxyParts, call: Call, planned: Visit, plan: Plan): Promise<void> {
+export async function answerByPipeline(
+  parts: ProxyParts,
+  call: Call,
+  planned: Visit,
+  plan: Plan,
+): Promise<void> {
   const { request, response, exchange } = call;
   const leaving = new AbortController();
   exchange.onEnd = () => response.writableEnded || leaving.abort();

@@ -82,17 +82,17 @@ export function createConnections(journal: Journal, limits: Limits): Connections
     open.delete(this);
   }
 
-    function onIdle(socket: Socket): void {
-      const [exchange] = open.get(socket)?.exchanges ?? [];
-      const stalled = socket.writableLength > 0;
-      if (exchange?.endless && !stalled && !socket.writableEnded && !socket.readableEnded) return;
-      if (exchange) exchange.error ??= overLimit('A pause in the transfer', 'clientIdleTime', limits);
-      socket.destroy();
-    }
+  function onIdle(socket: Socket): void {
+    const [exchange] = open.get(socket)?.exchanges ?? [];
+    const stalled = socket.writableLength > 0;
+    if (exchange?.endless && !stalled && !socket.writableEnded && !socket.readableEnded) return;
+    if (exchange) exchange.error ??= overLimit('A pause in the transfer', 'clientIdleTime', limits);
+    socket.destroy();
+  }
 
   function onOwnTimeout(this: Socket): void {
- onIdle(this);
-}
+    onIdle(this);
+  }
 
   function closeIdle(traffic: Map<Socket, { bytes: number; at: number }>): void {
     for (const { socket, exchanges } of open.values()) {

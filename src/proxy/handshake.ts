@@ -18,14 +18,17 @@ export function onFirstBytes(socket: Socket, then: (startsTls: boolean) => void)
 }
 
 export type Handshake =
-  | { readonly outcome: 'secure'; readonly socket: TLSSocket }
-  | { readonly outcome: 'failed' | 'timeout' };
+  { readonly outcome: 'secure'; readonly socket: TLSSocket } | { readonly outcome: 'failed' | 'timeout' };
 
 /** Answers the client's TLS as a server. A `time` of 0 waits for ever. */
 export function acceptTls(raw: Socket, secureContext: SecureContext, time: number): Promise<Handshake> {
   if (raw.destroyed) return Promise.resolve({ outcome: 'failed' });
   raw.setTimeout(0);
-  const socket = new TLSSocket(raw, { isServer: true, secureContext, ALPNProtocols: ['http/1.1', 'http/1.0'] });
+  const socket = new TLSSocket(raw, {
+    isServer: true,
+    secureContext,
+    ALPNProtocols: ['http/1.1', 'http/1.0'],
+  });
   return new Promise((resolve) => {
     const giveUp = (outcome: 'failed' | 'timeout'): void => {
       clearTimeout(timer);

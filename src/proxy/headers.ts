@@ -1,6 +1,7 @@
 /** Headers on their way through, as flat lists of names and values, so that order and spelling survive. */
 import type { IncomingMessage } from 'node:http';
 import { SubpageError } from '../base/errors.js';
+import { forwardable, type RawHeaders } from '../upstream/headers.js';
 
 const HOP_BY_HOP = [
   'connection',
@@ -15,8 +16,6 @@ const HOP_BY_HOP = [
   'upgrade',
 ];
 
-/** `Host` is taken from the target, and we answer `Expect` ourselves. */
-const NOT_FOR_ORIGINS = new Set([...HOP_BY_HOP, 'host', 'expect', 'subpage-profile', 'via']);
 const NOT_FOR_CLIENTS = new Set(HOP_BY_HOP);
 
 /** Removes the fields that a `Connection` header names. The length stays, since it frames the body. */
@@ -38,16 +37,11 @@ export function viaOf(request: IncomingMessage, name: string): string {
   return `${via ? `${via}, ` : ''}${request.httpVersion} ${name}`;
 }
 
-export function headersForOrigin(request: IncomingMessage, name: string): string[] {
-  const { rawHeaders } = request;
-  const fields: string[] = [];
-  for (let index = 0; index < rawHeaders.length; index += 2) {
-    const field = rawHeaders[index] ?? '';
-    if (!NOT_FOR_ORIGINS.has(field.toLowerCase())) fields.push(field, rawHeaders[index + 1] ?? '');
-  }
-  const kept = withoutNamed(fields, request.headers.connection);
-  kept.push('Via', viaOf(request, name));
-  return kept;
+export function headersForOrigin(request: IncomingMessage, name: string): RawHeaders {
+  const headers = forwardable(request.headers);
+  delete headers['subpage-profile'];
+  headers.via = viaOf(request, name);
+  return headers;
 }
 
 export interface OriginHead {

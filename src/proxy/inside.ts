@@ -1,8 +1,8 @@
 /** A tunnel that ends here: we stand in for the origin, and read the requests inside. */
 import type { Socket } from 'node:net';
 import { SubpageError } from '../base/errors.js';
-import { formatDuration } from '../base/quantities.js';
 import { overLimit } from '../base/limits.js';
+import { formatDuration } from '../base/quantities.js';
 import type { Connection } from './connections.js';
 import type { Exchange } from './exchange.js';
 import { acceptTls } from './handshake.js';
@@ -46,7 +46,8 @@ function watchForHangUp(parts: ProxyParts, approach: Approach, inside: Connectio
     clearTimeout(check);
     inside.socket.off('close', judge);
     if (inside.count > 0) parts.interception.noteUse(approach);
-    else if (inside.socket.destroyed && parts.interception.noteHangUp(approach)) logRejection(parts, approach);
+    else if (inside.socket.destroyed && parts.interception.noteHangUp(approach))
+      logRejection(parts, approach);
   }
   inside.socket.on('close', judge);
 }

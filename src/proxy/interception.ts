@@ -1,8 +1,8 @@
+import { domainToASCII } from 'node:url';
 import { LRUCache } from 'lru-cache';
 import type { Identity } from '../base/identity.js';
 import type { Settings } from '../base/settings/schema.js';
 import type { Pipeline } from '../pipeline/pipeline.js';
-import { domainToASCII } from 'node:url';
 
 /**
  * An app that pins its certificate completes the handshake and only then hangs up. So may a browser's spare
@@ -38,7 +38,9 @@ function canonical(host: string): string {
 /** `*.example.com` covers example.com too, as people expect of such a list. */
 function hostTest(patterns: readonly string[]): (host: string) => boolean {
   const exact = new Set(patterns.map((pattern) => canonical(pattern.replace(/^\*\./, ''))));
-  const suffixes = patterns.filter((pattern) => pattern.startsWith('*.')).map((p) => `.${canonical(p.slice(2))}`);
+  const suffixes = patterns
+    .filter((pattern) => pattern.startsWith('*.'))
+    .map((p) => `.${canonical(p.slice(2))}`);
   return (host) => exact.has('*') || exact.has(host) || suffixes.some((suffix) => host.endsWith(suffix));
 }
 

@@ -92,7 +92,9 @@ function hookRequests(proxy: QuietProxy, server: Server, hooks: ListenerHooks): 
   });
   // Node would answer an Expect header before we know whether the client is let in.
   for (const event of ['checkContinue', 'checkExpectation']) {
-    server.on(event, (request: IncomingMessage, response: ServerResponse) => hooks.request(request, response));
+    server.on(event, (request: IncomingMessage, response: ServerResponse) =>
+      hooks.request(request, response),
+    );
   }
 }
 
@@ -109,7 +111,11 @@ function hookTunnels(proxy: QuietProxy, server: Server, hooks: ListenerHooks): v
   });
 }
 
-export async function openListener(options: { host: string; port: number; limits: Limits }): Promise<Listener> {
+export async function openListener(options: {
+  host: string;
+  port: number;
+  limits: Limits;
+}): Promise<Listener> {
   const proxy = new QuietProxy();
   const server = listenWithoutAuthority(proxy, options.host, options.port);
   const [parseHttp] = server.listeners('connection');

@@ -24,7 +24,8 @@ export function ownAddressTest(bound: AddressInfo, portal: Settings['portal']): 
   const names = new Set(namesOf(bound.address));
   const published = portal.publicUrl === undefined ? undefined : new URL(portal.publicUrl);
   // Without its certificate, an https address belongs to whatever stands in front of us.
-  const servesPublished = published !== undefined && (published.protocol === 'http:' || portal.tls !== undefined);
+  const servesPublished =
+    published !== undefined && (published.protocol === 'http:' || portal.tls !== undefined);
   return (url) =>
     url.hostname === PORTAL_HOST ||
     (portOf(url) === bound.port && names.has(bareHost(url))) ||

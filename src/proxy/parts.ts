@@ -1,5 +1,6 @@
-import type { PortalHandler } from '../base/arrival.js';
+import type { SecureContext } from 'node:tls';
 import type { Authority } from '../authority/authority.js';
+import type { PortalHandler } from '../base/arrival.js';
 import type { Log } from '../base/log.js';
 import type { Settings } from '../base/settings/schema.js';
 import type { Pipeline } from '../pipeline/pipeline.js';
@@ -8,7 +9,6 @@ import type { Admission } from './admission.js';
 import type { Connections } from './connections.js';
 import type { Interception } from './interception.js';
 import type { Listener } from './mitm-listener.js';
-import type { SecureContext } from 'node:tls';
 
 /** What the server is given from outside. */
 export interface ProxyServices {

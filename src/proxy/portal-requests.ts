@@ -16,5 +16,12 @@ export async function passToPortal(parts: ProxyParts, call: Call, user: Identity
   };
   request.url = target.path;
   request.headers.host = url.host;
-  await parts.portal(request, response, { url, proxied, address: client.address, allowed: client.allowed, user, report: exchange });
+  await parts.portal(request, response, {
+    url,
+    proxied,
+    address: client.address,
+    allowed: client.allowed,
+    user,
+    report: exchange,
+  });
 }

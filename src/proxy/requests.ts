@@ -3,8 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { isIPv6 } from 'node:net';
 import { SubpageError } from '../base/errors.js';
 import type { Identity } from '../base/identity.js';
-import type { Plan } from '../pipeline/pipeline.js';
-import type { Visit } from '../pipeline/visit.js';
+import type { Plan, Visit } from '../pipeline/visit.js';
 import { answerByPipeline } from './answer.js';
 import type { Call } from './call.js';
 import { requireNoLoop } from './headers.js';
@@ -59,7 +58,9 @@ function route(parts: ProxyParts, call: Call): Step {
   exchange.url = exchange.entrance === 'portal' ? portalUrlForLog(target.url) : urlForLog(target.url);
   if (target.proxied) parts.admission.requireNetwork(connection.client);
   requireNoLoop(request, parts.name);
-  const credentials = connection.tunnel ? connection.tunnel.credentials : request.headers['proxy-authorization'];
+  const credentials = connection.tunnel
+    ? connection.tunnel.credentials
+    : request.headers['proxy-authorization'];
   if (credentials === undefined || !target.proxied) return admit(parts, call, undefined);
   return parts.admission.identify(credentials, connection.client).then((user) => admit(parts, call, user));
 }
@@ -70,15 +71,26 @@ function localHost({ socket }: IncomingMessage): string {
   return `${isIPv6(address) ? `[${address}]` : address}:${socket.localPort}`;
 }
 
-export function handleRequest(parts: ProxyParts, request: IncomingMessage, response: ServerResponse, upgrade?: string): void {
+export function handleRequest(
+  parts: ProxyParts,
+  request: IncomingMessage,
+  response: ServerResponse,
+  upgrade?: string,
+): void {
   const connection = parts.connections.of(request.socket);
   if (!connection) return;
   const exchange = connection.begin(request.method);
   response.on('close', () => connection.end(exchange));
   try {
     const host = request.headers.host || localHost(request);
-    const target = targetOf(request.url ?? '', { host, secure: connection.secure, tunnelOrigin: connection.tunnel?.origin });
-    route(parts, { request, response, connection, exchange, target, upgrade })?.catch((error) => refuse(exchange, response, error));
+    const target = targetOf(request.url ?? '', {
+      host,
+      secure: connection.secure,
+      tunnelOrigin: connection.tunnel?.origin,
+    });
+    route(parts, { request, response, connection, exchange, target, upgrade })?.catch((error) =>
+      refuse(exchange, response, error),
+    );
   } catch (error) {
     refuse(exchange, response, error);
   }

@@ -37,7 +37,11 @@ const LISTEN_FAILURES: Readonly<Record<string, string>> = {
 async function listenOn({ listen, limits }: Settings): Promise<Listener> {
   return openListener({ ...parseListenAddress(listen), limits }).catch((cause) => {
     const reason = LISTEN_FAILURES[codeOf(cause) ?? ''] ?? messageOf(cause);
-    throw new SubpageError('unavailable', `Cannot listen on ${listen}: ${reason}. Choose another with --listen.`, { cause });
+    throw new SubpageError(
+      'unavailable',
+      `Cannot listen on ${listen}: ${reason}. Choose another with --listen.`,
+      { cause },
+    );
   });
 }
 

@@ -20,12 +20,6 @@ const CLIENT_TURN = 300;
 /** Requests on one socket, after which a 407 closes it. */
 const SIGN_IN_ATTEMPTS = 4;
 
-async function requirePort({ settings, upstream }: ProxyParts, destination: URL): Promise<void> {
-  const port = portOf(destination);
-  if (settings.clients.connectPorts.includes(port) || (await upstream.isAllowedPrivate(bareHost(destination)))) return;
-  throw new SubpageError('forbidden', `Tunnels to port ${port} are not allowed (clients.connectPorts).`);
-}
-
 function dial({ upstream }: ProxyParts, { destination }: Tunnel): Promise<Socket> {
   return upstream.connect(bareHost(destination), portOf(destination));
 }
@@ -64,14 +58,23 @@ function watchOpening(parts: ProxyParts, tunnel: Tunnel): void {
   const turn = setTimeout(() => {
     origin = dial(parts, tunnel);
     // A dead origin does not end the wait: a slow client's TLS may yet come, and get a page that explains.
-    origin.then((opened) => opened.on('error', ignore).once('readable', () => opened.readableLength > 0 && decide(false)), ignore);
+    origin.then(
+      (opened) =>
+        opened.on('error', ignore).once('readable', () => opened.readableLength > 0 && decide(false)),
+      ignore,
+    );
   }, CLIENT_TURN);
   exchange.onEnd = hangUp;
 }
 
 function ignore(): void {}
 
-async function openTunnel(parts: ProxyParts, request: IncomingMessage, connection: Connection, exchange: Exchange): Promise<void> {
+async function openTunnel(
+  parts: ProxyParts,
+  request: IncomingMessage,
+  connection: Connection,
+  exchange: Exchange,
+): Promise<void> {
   const { admission, interception } = parts;
   const { socket, client } = connection;
   const destination = destinationOf(request.url ?? '');
@@ -102,10 +105,10 @@ async function openTunnel(parts: ProxyParts, request: IncomingMessage, connectio
   }
 
   admission.requireSignIn(user);
-  await requirePort(parts, destination);
   const wanted = await interception.wanted(approach);
   if (exchange.ended) return;
   const rejected = wanted && interception.isRejected(approach);
+  if (wanted && !rejected) await parts.upstream.checkTunnel(bareHost(destination), portOf(destination));
   const origin = wanted && !rejected ? undefined : await dial(parts, tunnel);
   exchange.tunnel = rejected ? 'rejected' : 'blind';
   establish();

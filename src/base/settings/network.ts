@@ -8,9 +8,6 @@ export const clients = z.strictObject({
       'Networks whose clients may use the proxy and the gateway, such as 192.168.1.0/24. ' +
         'By default: loopback and private networks, or with `auth` any network.',
     ),
-  connectPorts: listOf(z.int().min(1).max(65_535))
-    .default([443])
-    .describe('Ports that CONNECT may use. Add 80 for the ws:// sockets of browsers.'),
   drainTime: duration.prefault('10s').describe('How long open requests may run on after SIGTERM.'),
 });
 
