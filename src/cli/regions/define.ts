@@ -56,7 +56,10 @@ export async function defineFile(source: string, flags: DefineFlags): Promise<st
     throw new SubpageError('bad-input', 'Standard input can give the page or the text, but not both.');
   }
   const settings = await loadSettings(flags);
-  const spec = await defineByPointer(source, flags, settings);
+  const { rect } = flags;
+  const spec = rect
+    ? await (await import('./define-rect.js')).defineByRectangle(source, { ...flags, rect }, settings)
+    : await defineByPointer(source, flags, settings);
   const { error } = ruleSchema.safeParse(spec);
   if (error)
     throw new SubpageError('bad-input', explainIssues(error.issues, spec, ruleSchema)[0]?.message ?? '');

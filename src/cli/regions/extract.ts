@@ -95,7 +95,7 @@ export async function extractAll(
       printJson(name, finding, profile && page ? legacyHookDecode(page, profile.charset) : finding.html);
     else if (found) process.stdout.write(page ?? `${finding.text}\n`);
     else console.error(`${name}: the region of "${rule.name}" was not found.`);
-    if (explain && format !== 'json') console.error(finding.explanation);
+    if (finding.explanation !== undefined && format !== 'json') console.error(finding.explanation);
     return found ? 0 : 1;
   }
 
