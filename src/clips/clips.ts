@@ -1,4 +1,5 @@
 /** Everything that a user can do with their clips. Each call is scoped by the user's id. */
+import { LRUCache } from 'lru-cache';
 import type { Log } from '../base/log.js';
 import type { Settings } from '../base/settings/schema.js';
 import type { Browser } from '../browser/browser.js';
@@ -15,7 +16,7 @@ import type { Upstream } from '../upstream/upstream.js';
 import { retentionTask } from './archive/allowance.js';
 import { createFeeds, type Feeds } from './archive/feeds.js';
 import { createHistory, type History } from './archive/history.js';
-import { pageToday } from './archive/look.js';
+import { type LookOptions, pageToday } from './archive/look.js';
 import { createRefresher, type Outcome, type RefreshOptions } from './archive/refresh.js';
 import { refreshTask } from './archive/refresh-task.js';
 import { webhookTask } from './archive/webhook-task.js';
@@ -27,6 +28,9 @@ import { exportLines } from './transfer/export.js';
 import { type ImportReport, importClips } from './transfer/import.js';
 import type { ExportFile } from './transfer/read-export.js';
 import { createUsageMeter, type UsageMeter } from './usage.js';
+
+/** Parsed, it takes about ten times as much. */
+const CACHED_CSS_BYTES = 2 * 2 ** 20;
 
 export type ClipHealth = Pick<Clip, 'id' | 'userId' | 'name' | 'health' | 'healthSince' | 'error'> & {
   readonly host: string | undefined;
@@ -79,7 +83,12 @@ export function createClips(options: ClipsOptions): Clips {
   const history = createHistory({ rows, archive });
   const webhooks = webhookTask({ calls: createWebhookStore(store), upstream, log });
   const portalUrl = options.settings.portal.publicUrl;
-  const refreshRow = createRefresher({ ...options, settings, rows, archive, portalUrl });
+  const looking: LookOptions = {
+    ...options,
+    settings,
+    parsedSheets: new LRUCache({ maxSize: CACHED_CSS_BYTES }),
+  };
+  const refreshRow = createRefresher({ ...looking, rows, archive, portalUrl });
 
   const refresh: Clips['refresh'] = async (userId, id, refreshOptions) => {
     const attempt = async (): Promise<Outcome> =>
@@ -108,7 +117,7 @@ export function createClips(options: ClipsOptions): Clips {
     ],
     read: createLiveReader({ rows, library, history, pipeline }),
     refresh,
-    pageToday: (clip) => pageToday(clip, { ...options, settings }),
+    pageToday: (clip) => pageToday(clip, looking),
     callWebhook: (id) => webhooks.run(id, new AbortController().signal),
     async add(userId, draft, picked) {
       await library.addAll(userId, [draft]);

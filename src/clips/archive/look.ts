@@ -13,6 +13,7 @@ import type { Asset } from '../../store/clip-archive-writer.js';
 import type { Upstream } from '../../upstream/upstream.js';
 import type { Region } from '../capture/capture.js';
 import { createFileFetcher, toAsset } from '../capture/files.js';
+import type { ParsedSheets } from '../capture/style-sheets.js';
 import type { Clip } from '../clip.js';
 import { hasChanged } from './compare.js';
 import type { Capture, Content } from './version.js';
@@ -34,6 +35,7 @@ export interface LookOptions {
   readonly browser: Browser;
   readonly settings: Settings['archive'];
   readonly log: Log;
+  readonly parsedSheets: ParsedSheets;
 }
 
 interface Occasion {
@@ -70,7 +72,7 @@ async function readTab(pipeline: Pipeline, tab: Tab, { rule }: Clip, learn: bool
 async function regionOf(
   reading: Reading,
   { clip: { rule, spec }, signal }: Pick<Occasion, 'clip' | 'signal'>,
-  { pipeline, upstream, settings }: LookOptions,
+  { pipeline, upstream, settings, parsedSheets }: LookOptions,
 ): Promise<Region> {
   const { openRegion } = await import('../capture/capture.js');
   const files = createFileFetcher({
@@ -82,7 +84,7 @@ async function regionOf(
     signal,
   });
   const page = pipeline.parse(reading.source, spec.render ? undefined : rule);
-  return openRegion({ page, found: reading, spec, files, signal });
+  return openRegion({ page, found: reading, spec, files, parsedSheets, signal });
 }
 
 /** The clip's whole page as it is now, as one self-contained HTML file. Nothing is stored. */

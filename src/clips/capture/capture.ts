@@ -12,7 +12,7 @@ import { linesOf } from './lines.js';
 import { imageOf, markupOf } from './markup.js';
 import { elementsOf, regionTree } from './region-tree.js';
 import { sanitiseRegion } from './sanitise.js';
-import { readStyleSheets } from './style-sheets.js';
+import { type ParsedSheets, readStyleSheets } from './style-sheets.js';
 
 /** A region, read in two steps: most refreshes find no change, and need only the first. */
 export interface Region {
@@ -25,10 +25,12 @@ interface Options {
   readonly found: { readonly ranges: readonly TagRange[]; readonly text: string; readonly url: string };
   readonly spec: RuleSpec;
   readonly files: FileFetcher;
+  readonly parsedSheets: ParsedSheets;
   readonly signal: AbortSignal;
 }
 
-export function openRegion({ page, found: { ranges, text, url }, spec, files, signal }: Options): Region {
+export function openRegion({ page, found: { ranges, text, url }, spec, ...options }: Options): Region {
+  const { files, parsedSheets, signal } = options;
   const root = regionTree(page, ranges, spec.remove);
   const elements = elementsOf(page, root);
   const urls = createUrls(page, url);
@@ -49,7 +51,7 @@ export function openRegion({ page, found: { ranges, text, url }, spec, files, si
     },
     async capture() {
       const base = baseUrlOf(page, url);
-      const sheets = await readStyleSheets(page, base, files.sheet);
+      const sheets = await readStyleSheets(page, { base, load: files.sheet, parsed: parsedSheets });
       const { rules, classes } = await cascadeOf({ page, base, elements, sheets, signal });
       const style = cssText(rules, { pageRules: sheets.rules, text });
       const loaded = await files.assets([...images, ...style.urls]);

@@ -5,9 +5,10 @@
  */
 import { setImmediate } from 'node:timers/promises';
 import type { TagList } from '../../html/tag-list.js';
+import { type Declaration, parseStyleAttribute } from './parse-sheet.js';
 import type { RegionNode, Role } from './region-tree.js';
 import { createSelectorMatcher, type Hit } from './selectors.js';
-import { type Declaration, parseStyleAttribute, type StyleRule, type StyleSheets } from './style-sheets.js';
+import type { StyleRule, StyleSheets } from './style-sheets.js';
 
 const INHERITED =
   /^(--|font|color|background|list-style|line-height|(letter|word)-spacing|text-(align|transform|shadow)|white-space|word-(break|wrap)|overflow-wrap|hyphens|direction|quotes|tab-size|fill|stroke|box-sizing|border-(collapse|spacing))/;
@@ -47,7 +48,7 @@ function ownStyles(page: TagList, at: number, base: string): Match[] {
   ] as const;
   return styles.flatMap(([layer, css]) => {
     if (!css) return [];
-    const rule = { base, conditions: [], selectors: '', declarations: parseStyleAttribute(css) };
+    const rule = { base, conditions: [], layer: '', selectors: '', declarations: parseStyleAttribute(css) };
     return { rule, layer, specificity: 0, pseudoElement: '', elements: [at] };
   });
 }
@@ -66,7 +67,7 @@ async function matchesInOrder({ page, base, elements, sheets, signal }: Options)
   const matches = indexes.flatMap((at) => ownStyles(page, at, base));
   let sliceStart = performance.now();
   for (const rule of sheets.rules) {
-    const layer = rule.layer === undefined ? sheets.layers.length : sheets.layers.indexOf(rule.layer);
+    const layer = rule.layer === '' ? sheets.layers.length : sheets.layers.indexOf(rule.layer);
     if (rule.selectors !== '@font-face')
       for (const hit of hitsOf(rule.selectors)) matches.push({ ...hit, rule, layer });
     if (performance.now() - sliceStart < SLICE_MS) continue;

@@ -1,6 +1,7 @@
 /** Writes a region's rules as a style sheet, with the variables and fonts that they use and no others. */
 import { replaceUrls } from './css-urls.js';
-import type { Declaration, StyleRule } from './style-sheets.js';
+import type { Declaration } from './parse-sheet.js';
+import type { StyleRule } from './style-sheets.js';
 
 /** Ways to run code, or to name a file without `url()`. */
 const UNSAFE = /^(behavior|-moz-binding):|expression\(|image-set\(/i;

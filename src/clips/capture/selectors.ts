@@ -7,6 +7,8 @@ import type { TagList } from '../../html/tag-list.js';
 const PASSING_STATES = /^(focus(-within|-visible)?|target|invalid|popover-open|fullscreen|modal)$/;
 const KEPT_PSEUDO_ELEMENTS = /^(before|after|marker|first-letter|first-line|placeholder)$/;
 
+const UPWARDS = new Set([SelectorType.Descendant, SelectorType.Child]);
+
 export interface Hit {
   readonly specificity: number;
   /** Such as `::before`, or empty. */
@@ -53,38 +55,47 @@ export function createSelectorMatcher(page: TagList, elements: readonly number[]
     }
   }
 
-  function hitOf(selector: Selector[]): Hit | undefined {
+  function candidatesFor(selector: readonly Selector[]): readonly number[] {
+    let candidates = elements;
+    let place: 'subject' | 'ancestor' | 'sibling' = 'subject';
+    for (const token of selector.toReversed()) {
+      if (isTraversal(token)) place = UPWARDS.has(token.type) ? 'ancestor' : 'sibling';
+      const key = place === 'sibling' ? undefined : keyOf(token);
+      const holders = key === undefined ? elements : byKey.get(key);
+      if (!holders) return [];
+      if (place === 'subject' && holders.length < candidates.length) candidates = holders;
+    }
+    return candidates;
+  }
+
+  function hitsOf(selector: Selector[]): Hit[] {
     const last = selector.at(-1);
     const pseudo = last?.type === SelectorType.PseudoElement ? last.name : undefined;
-    if (pseudo && !KEPT_PSEUDO_ELEMENTS.test(pseudo)) return undefined;
+    if (pseudo && !KEPT_PSEUDO_ELEMENTS.test(pseudo)) return [];
     const tokens = pseudo
       ? selector.with(-1, { type: SelectorType.Pseudo, name: 'where', data: '*' })
       : selector;
-    let candidates = elements;
-    for (const token of tokens.slice(tokens.findLastIndex(isTraversal) + 1)) {
-      const key = keyOf(token);
-      const holders = key === undefined ? elements : (byKey.get(key) ?? []);
-      if (holders.length < candidates.length) candidates = holders;
-    }
-    if (candidates.length === 0) return undefined;
+    const candidates = candidatesFor(tokens);
+    if (candidates.length === 0) return [];
     const matched = candidates.filter(matcherFor(page, stringify([tokens.map(atRest)])));
-    if (matched.length === 0) return undefined;
-    return {
-      specificity: specificityOf(tokens),
-      pseudoElement: pseudo ? `::${pseudo}` : '',
-      elements: matched,
-    };
+    if (matched.length === 0) return [];
+    return [
+      {
+        specificity: specificityOf(tokens),
+        pseudoElement: pseudo ? `::${pseudo}` : '',
+        elements: matched,
+      },
+    ];
   }
 
   /** A selector that cannot be read applies to nothing, as in a browser. */
-  function orNothing<Item>(read: () => Item | readonly Item[] | undefined): Item[] {
+  function orNothing<Item>(read: () => Item[]): Item[] {
     try {
-      return [read() ?? []].flat() as Item[];
+      return read();
     } catch {
       return [];
     }
   }
 
-  return (list) =>
-    orNothing<Selector[]>(() => parse(list)).flatMap((selector) => orNothing<Hit>(() => hitOf(selector)));
+  return (list) => orNothing(() => parse(list)).flatMap((selector) => orNothing(() => hitsOf(selector)));
 }
