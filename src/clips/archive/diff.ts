@@ -58,7 +58,10 @@ function edited(before: string, after: string): DiffLine {
       [gone, come] = [gone + same, come + same];
       continue;
     }
-    parts.push({ kind: 'removed', text: gone }, { kind: 'added', text: come }, { kind: 'same', text: same });
+    const gap = gone.endsWith(' ') && come.endsWith(' ') ? ' ' : '';
+    const bare = (text: string): string => text.slice(0, text.length - gap.length);
+    parts.push({ kind: 'removed', text: bare(gone) }, { kind: 'added', text: bare(come) });
+    parts.push({ kind: 'same', text: gap + same });
     [gone, come] = ['', ''];
   }
   return { kind: 'edited', parts: parts.filter(({ text }) => text !== '') };
