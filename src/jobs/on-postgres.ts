@@ -9,6 +9,8 @@ import { POLL_MS, type RunnerOptions, runJob } from './task.js';
 
 const RECONNECT_MS = 1000;
 const KEYS_PER_POLL = 1000;
+/** Unless it batches them, the library does not catch a failure to mark a job as done, and the process dies. */
+const BATCHED = { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } };
 
 type Options = RunnerOptions & { readonly database: string };
 
@@ -32,7 +34,7 @@ async function runUntilFailure(options: Options, stop: AbortSignal, onReady: () 
   try {
     await client.connect();
     await runMigrations({ pgPool, logger });
-    workers = runTaskList({ concurrency, logger, noHandleSignals: true }, taskList, pgPool);
+    workers = runTaskList({ concurrency, logger, preset: BATCHED, noHandleSignals: true }, taskList, pgPool);
     workers.promise.then(() => fail(new Error('The workers stopped.')), fail);
     const queue = jobQueueOn(client);
     await queue.signOn(workers.id);
