@@ -1,0 +1,134 @@
+/** What Subpage is measured at alone: fairness, growth, endurance and starting. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MAIN, startContender } from './contenders.js';
+import { drive, median } from './load.js';
+import { REGION, sized } from './races.js';
+
+const onePage = (site, name) => ({ urls: [`${site.url}/live/${name}`], ...REGION, connections: 1 });
+const errorsIn = (runs) => runs.reduce((sum, run) => sum + run.errors, 0);
+
+async function fairness(site, { rounds, seconds, report }) {
+  console.log('\nSmall requests while 5 MB pages are being matched');
+  const subpage = await startContender('subpage', site);
+  const [small, big] = [
+    sized(`${site.url}/live/1k.bin`, 1024),
+    { ...onePage(site, 'big.html'), connections: 2 },
+  ];
+  const together = () => Promise.all([drive(subpage, small, seconds), drive(subpage, big, seconds)]);
+  await together();
+  const runs = [];
+  for (let round = 0; round < rounds; round += 1)
+    runs.push([await drive(subpage, small, seconds), ...(await together())]);
+  subpage.stop();
+  const [alone, beside] = [0, 1].map((index) => median(runs.map((run) => run[index].p99)));
+  const pages = median(runs.map((run) => run[2].rate));
+  const figures = `p99 ${beside.toFixed(1)} ms beside ${pages.toFixed(1)} big pages a second, ${alone.toFixed(1)} ms alone`;
+  report(
+    `${figures}: ${(beside / alone).toFixed(1)} times; target 5 or less`,
+    beside <= 5 * alone && errorsIn(runs.flat()) === 0,
+  );
+}
+
+async function growth(site, { seconds, report }) {
+  console.log('\nA page ten times the size (5 MB against 0.5 MB)');
+  const costs = [];
+  for (const name of ['tenth.html', 'big.html']) {
+    const subpage = await startContender('subpage', site);
+    const idle = subpage.memory();
+    subpage.resetPeak();
+    await drive(subpage, onePage(site, name), seconds);
+    costs.push({
+      ...(await drive(subpage, onePage(site, name), 2 * seconds)),
+      added: subpage.peakMemory() - idle,
+    });
+    subpage.stop();
+  }
+  for (const [what, key, unit, scale] of [
+    ['CPU time', 'cpuMicros', 'ms', 1000],
+    ['added memory', 'added', 'MiB', 1],
+  ]) {
+    const [tenth, whole] = costs.map((cost) => cost[key] / scale);
+    const figures = `${what} ${whole.toFixed(0)} against ${tenth.toFixed(0)} ${unit}`;
+    report(
+      `${figures}: ${(whole / tenth).toFixed(1)} times; target 12 or less`,
+      whole <= 12 * tenth && errorsIn(costs) === 0,
+    );
+  }
+}
+
+async function soak(site, { soakSeconds, report }) {
+  console.log(`\n2,000 open connections, and a mixed load for ${soakSeconds} s`);
+  const subpage = await startContender('subpage', site);
+  const mix = [
+    { ...sized(`${site.url}/live/1k.bin`, 1024), connections: 2000, pause: 2000 },
+    { ...sized(`${site.url}/live/100k.bin`, 102_400), connections: 4, pause: 20 },
+    { ...sized(`${site.secureUrl}/live/1k.bin`, 1024), connections: 4, pause: 20 },
+    { urls: site.pageUrls('cached'), ...REGION, connections: 4, pause: 20 },
+    // Each of these has a new URL, so they keep both caches full.
+    { urls: site.pageUrls('brief', '?{n}'), ...REGION, connections: 4, pause: 50 },
+    { urls: site.pageUrls('brief', '?pda{n}'), ...REGION, profile: 'pda', connections: 2, pause: 200 },
+    { urls: [`${site.url}/live/photo.jpg`], profile: 'pda', most: 32_768, connections: 1, pause: 200 },
+    { ...onePage(site, 'big.html'), pause: 5000 },
+  ];
+  const loads = Promise.all(mix.map((work) => drive(subpage, work, soakSeconds)));
+  const samples = [];
+  while (samples.length < 10) samples.push(await sleep(soakSeconds * 99).then(subpage.memory));
+  const runs = await loads;
+  const [requests, peak] = [runs.reduce((sum, run) => sum + run.requests, 0), subpage.peakMemory()];
+  subpage.stop();
+  report(`${errorsIn(runs)} errors in ${requests} requests`, errorsIn(runs) === 0);
+  report(
+    `memory by tenths: ${samples.map((mib) => mib.toFixed(0)).join(' ')}, peak ${peak.toFixed(0)} MiB; target under 400`,
+    peak < 400,
+  );
+}
+
+async function timeUntil(args, ready) {
+  const started = performance.now();
+  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
+  const exited = once(child, 'exit');
+  if (ready) for await (const chunk of child.stdout) if (chunk.includes(ready)) break;
+  if (!ready) await exited;
+  const ms = performance.now() - started;
+  child.kill('SIGKILL');
+  await exited;
+  return ms;
+}
+
+async function starting(site, { report }) {
+  console.log('\nStarting');
+  const serve = [
+    MAIN,
+    'serve',
+    '--listen',
+    '127.0.0.1:0',
+    '--data',
+    join(site.folder, 'start'),
+    '--rules',
+    join(site.folder, 'few'),
+  ];
+  const runs = [];
+  for (let round = 0; round < 15; round += 1) {
+    runs.push([
+      await timeUntil(['-e', '0']),
+      await timeUntil([MAIN, '--help']),
+      await timeUntil(serve, '"listening"'),
+    ]);
+  }
+  const [node, ...ours] = [0, 1, 2].map((index) => median(runs.map((run) => run[index])));
+  for (const [index, [what, target]] of [
+    ['--help', 3],
+    ['serve', 12],
+  ].entries()) {
+    const figures = `${what} ${ours[index].toFixed(0)} ms, node -e 0 ${node.toFixed(0)} ms`;
+    report(
+      `${figures}: ${(ours[index] / node).toFixed(1)} times; target ${target} or less`,
+      ours[index] <= target * node,
+    );
+  }
+}
+
+export const TRIALS = { fairness, growth, soak, start: starting };
