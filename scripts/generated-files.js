@@ -9,11 +9,13 @@ import { ruleFileSchema } from '../dist/rules/rule-file.js';
 
 const MARKER = '<!-- The rest is made from the schema by `npm run generate`. -->\n';
 
-const jsonSchema = (schema) => `${JSON.stringify(z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }), null, 2)}\n`;
+const jsonSchema = (schema) =>
+  `${JSON.stringify(z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }), null, 2)}\n`;
 
 function defaultOf({ keys: [section, key], schema }) {
   const limit = section === 'limits' && LIMITS[key];
-  if (limit) return `\`${{ size: formatSize, duration: formatDuration, count: String }[limit.unit](limit.value)}\``;
+  if (limit)
+    return `\`${{ size: formatSize, duration: formatDuration, count: String }[limit.unit](limit.value)}\``;
   const value = typeof schema.default === 'object' ? JSON.stringify(schema.default) : schema.default;
   return [undefined, '[]', '{}'].includes(value) ? '' : `\`${value}\``;
 }
@@ -23,9 +25,14 @@ function configReference() {
   for (const key of settingKeys()) {
     const section = key.keys.length > 1 ? `\`${key.keys[0]}\`` : 'Top level';
     const about = (key.schema.description ?? '').replaceAll('|', '\\|');
-    sections.set(section, `${sections.get(section) ?? ''}| \`${key.keys.join('.')}\` | ${defaultOf(key)} | ${about} |\n`);
+    sections.set(
+      section,
+      `${sections.get(section) ?? ''}| \`${key.keys.join('.')}\` | ${defaultOf(key)} | ${about} |\n`,
+    );
   }
-  return [...sections].map(([name, rows]) => `\n### ${name}\n\n| key | default | meaning |\n|---|---|---|\n${rows}`).join('');
+  return [...sections]
+    .map(([name, rows]) => `\n### ${name}\n\n| key | default | meaning |\n|---|---|---|\n${rows}`)
+    .join('');
 }
 
 /** Each generated file's path, and what it should hold. */
