@@ -56,7 +56,8 @@ export function resolveProfiles(sources: readonly Source[]): Entry[] {
     const { version: _, extends: baseName, match, ...own } = source.value;
     const changed = named(own.name, sources.indexOf(source) + 1);
     // The built-in `original` gives every key, as a test checks.
-    if (own.name === 'original' && !changed) return { profile: withKey(own as Profile), match: {} };
+    if (own.name === 'original' && !changed)
+      return { profile: withKey(own as Omit<Profile, 'key'>), match: {} };
     const base =
       baseName && baseName !== own.name ? named(baseName) : (changed ?? named(baseName ?? 'original'));
     if (!base)

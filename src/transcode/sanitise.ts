@@ -2,7 +2,7 @@
 import { parseHtml } from '../html/parse.js';
 import type { TagList } from '../html/tag-list.js';
 import type { Look } from './html5/allowed.js';
-import { writeHtml } from './html5/write.js';
+import { doctypeOf, writeHtml } from './html5/write.js';
 import { type Links, type UrlWriter, writeUrl } from './links.js';
 import { withoutScripting } from './source/noscript.js';
 
@@ -18,10 +18,6 @@ export interface SanitiseOptions {
   /** By default `keep` for a page, and `inline` for a fragment. */
   readonly look?: Look;
   readonly formFields?: Readonly<Record<string, string>>;
-}
-
-export function doctypeOf(page: TagList): string {
-  return page.quirks ? '' : '<!DOCTYPE html>';
 }
 
 export function sanitise(page: TagList, options: SanitiseOptions): string {

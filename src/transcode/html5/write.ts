@@ -31,6 +31,11 @@ export interface WriteOptions {
   readonly root?: number;
 }
 
+/** A page that a browser lays out in quirks mode must stay so. */
+export function doctypeOf(page: TagList): string {
+  return page.quirks ? '' : '<!DOCTYPE html>';
+}
+
 function hiddenFields(fields: Readonly<Record<string, string>> = {}): string {
   return Object.entries(fields)
     .map(([name, value]) => startTag('input', withChanges([], { type: 'hidden', name, value })))

@@ -1,0 +1,122 @@
+/**
+ * A page reduced to what every small markup can say: blocks that hold flat runs of text. Having no nesting
+ * below a paragraph, it cannot break any markup's content model.
+ */
+import type { Control } from '../forms/form.js';
+
+export type Style = 'bold' | 'italic' | 'underline' | 'strike' | 'code' | 'sub' | 'sup';
+
+export interface Link {
+  /** As it is to be written. */
+  readonly href: string;
+  /** The id that it leads to, when that is in this page. */
+  readonly target?: string;
+}
+
+export interface Image {
+  readonly type: 'image';
+  readonly src: string;
+  readonly alt: string;
+  readonly width?: number;
+  readonly height?: number;
+}
+
+export type Content =
+  | { readonly type: 'text'; readonly text: string }
+  | { readonly type: 'break' }
+  | { readonly type: 'anchor'; readonly id: string }
+  | { readonly type: 'control'; readonly control: Control }
+  | Image;
+
+export interface Run {
+  readonly content: Content;
+  /** Outermost first. */
+  readonly styles: readonly Style[];
+  readonly link?: Link;
+}
+
+/** A `line` is a paragraph with no space around it. */
+export type Role = 'p' | 'line' | 'pre' | 'h1' | 'h2' | 'h3' | 'h4' | 'h5' | 'h6';
+
+export interface Paragraph {
+  readonly type: 'paragraph';
+  readonly role: Role;
+  readonly runs: readonly Run[];
+}
+
+export interface List {
+  readonly type: 'list';
+  readonly items: readonly Item[];
+}
+
+export interface Item {
+  /** Absent in a list with bullets. */
+  readonly number?: number;
+  readonly blocks: readonly Block[];
+}
+
+export interface Cell {
+  readonly isHeader: boolean;
+  readonly columnSpan: number;
+  readonly rowSpan: number;
+  readonly runs: readonly Run[];
+}
+
+/** One that fits the screen, and holds no controls. */
+export interface Table {
+  readonly type: 'table';
+  readonly rows: readonly (readonly Cell[])[];
+}
+
+export type Block =
+  | Paragraph
+  | List
+  | Table
+  | { readonly type: 'rule' }
+  | { readonly type: 'quote'; readonly blocks: readonly Block[] };
+
+export const BREAK: Run = { content: { type: 'break' }, styles: [] };
+
+export function textRun(text: string, ...styles: Style[]): Run {
+  return { content: { type: 'text', text }, styles };
+}
+
+export function paragraph(role: Role, runs: readonly Run[]): Paragraph {
+  return { type: 'paragraph', role, runs };
+}
+
+export function isHeading({ role }: Paragraph): boolean {
+  return role.startsWith('h');
+}
+
+export function emboldened(runs: readonly Run[]): Run[] {
+  return runs.map((run) => (run.styles.includes('bold') ? run : { ...run, styles: ['bold', ...run.styles] }));
+}
+
+/** Those of the groups that are not empty, with `separator` between them. */
+export function joined(groups: readonly (readonly Run[])[], separator: Run): Run[] {
+  return groups
+    .filter((runs) => runs.length > 0)
+    .flatMap((runs, index) => (index > 0 ? [separator, ...runs] : runs));
+}
+
+export function plainText(runs: readonly Run[]): string {
+  let text = '';
+  for (const { content } of runs) {
+    if (content.type === 'text') text += content.text;
+    else if (content.type === 'image') text += content.alt;
+    else if (content.type === 'break') text += ' ';
+  }
+  return text;
+}
+
+export function runsIn(block: Block): readonly Run[] {
+  if (block.type === 'paragraph') return block.runs;
+  if (block.type === 'table') return block.rows.flat().flatMap((cell) => cell.runs);
+  if (block.type === 'list') return block.items.flatMap((item) => item.blocks).flatMap(runsIn);
+  return block.type === 'quote' ? block.blocks.flatMap(runsIn) : [];
+}
+
+export function controlsIn(block: Block): Control[] {
+  return runsIn(block).flatMap(({ content }) => (content.type === 'control' ? [content.control] : []));
+}

@@ -1,0 +1,65 @@
+/** A table's cells, each in the column where a browser puts it. */
+import { childrenOf, type TagList } from '../../html/tag-list.js';
+import { type Block, BREAK, type Cell, joined, runsIn } from './flow.js';
+
+export interface GridCell extends Cell {
+  readonly column: number;
+  readonly blocks: readonly Block[];
+}
+
+export interface Row {
+  readonly cells: readonly GridCell[];
+  /** The cells of earlier rows that reach down into this one. */
+  readonly spanned: readonly GridCell[];
+}
+
+export interface Grid {
+  readonly caption: readonly Block[];
+  readonly rows: readonly Row[];
+  readonly width: number;
+}
+
+export interface GridSource {
+  readonly page: TagList;
+  isHidden(element: number): boolean;
+  read(element: number): Block[];
+}
+
+const MOST_SPAN = 100;
+
+export function readGrid({ page, isHidden, read }: GridSource, table: number): Grid {
+  const inside = (element: number, names: RegExp): number[] =>
+    childrenOf(page, element).filter((child) => names.test(page.name(child)) && !isHidden(child));
+  const spanOf = (cell: number, name: string): number =>
+    Math.min(Math.max(Number.parseInt(page.attribute(cell, name) ?? '', 10) || 1, 1), MOST_SPAN);
+
+  const rows: Row[] = [];
+  let width = 0;
+  for (const section of inside(table, /^t(head|body|foot)$/)) {
+    let reaching: Array<{ cell: GridCell; until: number }> = [];
+    for (const row of inside(section, /^tr$/)) {
+      reaching = reaching.filter(({ until }) => until > rows.length);
+      const spanned = reaching.map(({ cell }) => cell);
+      const taken = new Map(spanned.map((cell) => [cell.column, cell.columnSpan]));
+      let column = 0;
+      const cells = inside(row, /^t[dh]$/).map((element): GridCell => {
+        while (taken.has(column)) column += taken.get(column) ?? 1;
+        const blocks = read(element);
+        const cell = {
+          column,
+          blocks,
+          runs: joined(blocks.map(runsIn), BREAK),
+          isHeader: page.name(element) === 'th' || page.name(section) === 'thead',
+          columnSpan: spanOf(element, 'colspan'),
+          rowSpan: spanOf(element, 'rowspan'),
+        };
+        if (cell.rowSpan > 1) reaching.push({ cell, until: rows.length + cell.rowSpan });
+        column += cell.columnSpan;
+        width = Math.max(width, cell.column + 1);
+        return cell;
+      });
+      if (cells.length > 0 || spanned.length > 0) rows.push({ cells, spanned });
+    }
+  }
+  return { caption: inside(table, /^caption$/).flatMap(read), rows, width };
+}

@@ -1,0 +1,119 @@
+/** Gathers runs into paragraphs, and collapses white space as a browser does. */
+import type { Form } from '../forms/form.js';
+import { type Block, type Content, type Link, paragraph, type Role, type Run, type Style } from './flow.js';
+
+/** What a node inherits from the elements around it. */
+export interface Setting {
+  readonly role: Role;
+  readonly styles: readonly Style[];
+  readonly link?: Link;
+}
+
+export interface FlowWriter {
+  text(text: string, setting: Setting): void;
+  add(content: Content, setting: Setting): void;
+  /** A space, if there is text on both sides. */
+  space(): void;
+  endParagraph(): void;
+  push(blocks: readonly Block[]): void;
+  finish(): Block[];
+}
+
+/** What XML forbids, what draws nothing, and the private-use characters of icon fonts. */
+const UNPRINTABLE = /[^\P{Cc}\t\n\r\f]|[\p{Cs}\p{Co}\u00AD\u200B\u2060\uFEFF\uFFFE\uFFFF]/gu;
+const SPACES = /[\t\n\r\f ]+/g;
+
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, '');
+}
+
+export function oneLine(text = ''): string {
+  return printable(text).replace(/\s+/g, ' ').trim();
+}
+
+export function createFlowWriter(): FlowWriter {
+  const blocks: Block[] = [];
+  let runs: Run[] = [];
+  let role: Role = 'line';
+  let form: Form | undefined;
+  // Anchors, spaces and breaks wait for something to show, so that none is left dangling at an end.
+  let anchors: Run[] = [];
+  let breaks = 0;
+  let spaced = false;
+
+  function endParagraph(): void {
+    if (runs.length > 0) blocks.push(paragraph(role, runs));
+    runs = [];
+    form = undefined;
+  }
+
+  function append(run: Run): void {
+    const last = runs.at(-1);
+    const isAlike = last !== undefined && last.link === run.link && last.styles.join() === run.styles.join();
+    if (isAlike && last.content.type === 'text' && run.content.type === 'text') {
+      runs[runs.length - 1] = {
+        ...run,
+        content: { type: 'text', text: last.content.text + run.content.text },
+      };
+    } else runs.push(run);
+  }
+
+  function separateFrom(last: Run, setting: Setting): void {
+    const link = last.link === setting.link ? last.link : undefined;
+    const styles = last.styles.filter((style) => setting.styles.includes(style));
+    if (breaks > 1 && role !== 'pre') {
+      if (role === 'line') role = 'p';
+      endParagraph();
+    } else if (breaks > 0) runs.push({ content: { type: 'break' }, styles, link });
+    else if (spaced) append({ content: { type: 'text', text: ' ' }, styles, link });
+  }
+
+  function add(content: Content, setting: Setting): void {
+    if (content.type === 'break') breaks++;
+    else if (content.type === 'anchor') anchors.push({ content, styles: [] });
+    else {
+      const owner = content.type === 'control' ? content.control.form : undefined;
+      if (owner && form && owner !== form) endParagraph();
+      const last = runs.at(-1);
+      if (last) separateFrom(last, setting);
+      if (runs.length === 0) role = setting.role;
+      for (const anchor of anchors) runs.push(anchor);
+      append(owner ? { content, styles: [] } : { content, styles: setting.styles, link: setting.link });
+      form = owner ?? form;
+      [anchors, breaks, spaced] = [[], 0, false];
+    }
+  }
+
+  function text(source: string, setting: Setting): void {
+    if (setting.role === 'pre') {
+      const kept = printable(source).replace(/[\r\f]/g, '');
+      if (runs.length > 0 ? kept : kept.trim()) add({ type: 'text', text: kept }, setting);
+      return;
+    }
+    const collapsed = printable(source).replace(SPACES, ' ');
+    const words = collapsed.trim();
+    spaced ||= /^\s/.test(collapsed);
+    if (!words) return;
+    add({ type: 'text', text: words }, setting);
+    spaced = !collapsed.endsWith(words);
+  }
+
+  return {
+    text,
+    add,
+    endParagraph,
+    space() {
+      spaced = true;
+    },
+    push(more) {
+      endParagraph();
+      if (anchors.length > 0 && more.length > 0) blocks.push(paragraph('line', anchors.splice(0)));
+      for (const block of more)
+        if (block.type !== 'rule' || blocks.at(-1)?.type !== 'rule') blocks.push(block);
+    },
+    finish() {
+      endParagraph();
+      return blocks;
+    },
+  };
+}

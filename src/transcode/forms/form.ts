@@ -1,0 +1,65 @@
+export interface Field {
+  readonly name: string;
+  readonly value: string;
+}
+
+export interface Form {
+  /** Unique in its page. */
+  readonly key: string;
+  /** As it is to be written. */
+  readonly action: string;
+  readonly method: 'get' | 'post';
+  readonly multipart: boolean;
+  /** In the page's order, hidden ones too. */
+  readonly controls: readonly Control[];
+}
+
+export interface Option {
+  readonly value: string;
+  readonly label: string;
+  readonly selected: boolean;
+}
+
+export interface Control extends Field {
+  /** Unique in its page. */
+  readonly key: string;
+  readonly form: Form;
+  readonly kind:
+    | 'hidden'
+    | 'text'
+    | 'password'
+    | 'textarea'
+    | 'file'
+    | 'checkbox'
+    | 'radio'
+    | 'select'
+    | 'submit';
+  /** A button's caption, a radio button's label, or the hint in a box that has no label. */
+  readonly label: string;
+  readonly checked?: boolean;
+  readonly maxLength?: number;
+  readonly multiple?: boolean;
+  readonly options?: readonly Option[];
+  /** An image button posts where it was clicked, in the place of a value. */
+  readonly isImage?: boolean;
+}
+
+/** What a control posts when nobody touches it. */
+export function defaultFields({ kind, name, value, checked, options = [] }: Control): Field[] {
+  if (!name || kind === 'submit' || kind === 'file') return [];
+  if (kind === 'select')
+    return options.filter((option) => option.selected).map(({ value }) => ({ name, value }));
+  return (kind === 'checkbox' || kind === 'radio') && !checked ? [] : [{ name, value }];
+}
+
+/** What a button posts when it is the one pressed. */
+export function pressedFields({ name, value, isImage }: Control): Field[] {
+  if (isImage) return ['x', 'y'].map((axis) => ({ name: name ? `${name}.${axis}` : axis, value: '0' }));
+  return name ? [{ name, value }] : [];
+}
+
+/** The button that Enter presses. It stands in wherever a form is shown without one of its own. */
+export function defaultButton(form: Form): Control {
+  const first = form.controls.find((control) => control.kind === 'submit' && control.form === form);
+  return { name: '', value: '', ...first, form, kind: 'submit', key: `${form.key}-submit`, label: 'Submit' };
+}

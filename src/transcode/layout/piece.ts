@@ -1,0 +1,89 @@
+/** Written markup, in a tree that says where it may be cut and what each cut costs. */
+import type { Charset } from '../charset.js';
+
+/** One part of a paged answer, once all the cuts are known. */
+export interface Part {
+  /** From 1. */
+  readonly number: number;
+  has(mark: string): boolean;
+  numberOfPartWith(mark: string): number | undefined;
+  /** Asks for a line at the foot of the part. */
+  note(line: string): void;
+}
+
+/** Markup that depends on where the cuts fall. Room is kept for the most bytes that it can take. */
+export interface Late {
+  readonly most: number;
+  write(part: Part): string;
+}
+
+export type Markup = string | Late;
+
+export interface Hints {
+  /** Move it to the next part rather than cut it, if it fits there. */
+  readonly keep?: boolean;
+  /** Do not end a part with it. */
+  readonly leads?: boolean;
+  /** Never cut it; `otherwise` says what to do when no part can hold it. */
+  readonly whole?: boolean;
+  readonly mark?: string;
+  /** What stands in its place when it can neither be placed nor cut. By default, its children. */
+  otherwise?(): Iterable<Piece>;
+  /** Its opening in a later part, given the index of the first child there. */
+  resume?(child: number): string;
+}
+
+export interface Piece extends Hints {
+  readonly open: Markup;
+  readonly close: Markup;
+  readonly children: readonly Piece[];
+  /** In encoded bytes, with its children. */
+  readonly size: number;
+}
+
+export interface Pen {
+  readonly charset: Charset;
+  /** For text that people read, such as an `alt`. */
+  readable(text: string): string;
+  /** For a value that must survive exactly, such as a URL or a field. */
+  exact(text: string): string;
+  sizeOf(markup: Markup): number;
+  text(text: string): Piece;
+  atom(markup: Markup, hints?: Hints): Piece;
+  box(open: Markup, close: Markup, children: readonly Piece[], hints?: Hints): Piece;
+}
+
+/** Words; then a few letters with their accents; then code points. */
+const UNITS = [/\S+\s?|\s/gu, /(?:.\p{M}{0,3}){1,8}/gsu, /./gsu];
+
+export function createPen(options: {
+  charset: Charset;
+  transliterate: boolean;
+  escape(text: string): string;
+}): Pen {
+  const { charset, transliterate } = options;
+  const sizeOf = (markup: Markup): number =>
+    typeof markup === 'string' ? charset.sizeOf(markup) : markup.most;
+  const exact = (text: string): string => charset.withReferences(options.escape(text));
+  const readable = (text: string): string => exact(transliterate ? charset.transliterated(text) : text);
+
+  function box(open: Markup, close: Markup, children: readonly Piece[], hints?: Hints): Piece {
+    const size = children.reduce((sum, child) => sum + child.size, sizeOf(open) + sizeOf(close));
+    return { open, close, children, size, ...hints };
+  }
+
+  const atom = (markup: Markup, hints?: Hints): Piece =>
+    box(markup, '', [], { whole: true, keep: true, ...hints });
+
+  function text(source: string, level = 0): Piece {
+    const unit = UNITS[level];
+    return atom(readable(source), {
+      keep: level > 0,
+      *otherwise() {
+        if (unit) for (const [smaller] of source.matchAll(unit)) yield text(smaller, level + 1);
+      },
+    });
+  }
+
+  return { charset, readable, exact, sizeOf, text: (source) => text(source), atom, box };
+}

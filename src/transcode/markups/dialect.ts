@@ -1,0 +1,100 @@
+/** What a small markup has to supply, and the pieces that the markups share. */
+import { escapeMarkup } from '../../base/escape.js';
+import type { Block, Content, Link, Run, Style } from '../flow/flow.js';
+import type { Pen, Piece } from '../layout/piece.js';
+
+export interface Paging {
+  readonly number: number;
+  readonly count: number;
+  readonly previous?: string;
+  readonly next?: string;
+}
+
+/** All of a part but its body. */
+export interface Cover {
+  readonly title: string;
+  readonly language?: string;
+  readonly refresh?: { readonly seconds: number; readonly href: string };
+  readonly paging?: Paging;
+  readonly notes: readonly string[];
+}
+
+export interface Dialect {
+  readonly mediaType: string;
+  readonly pen: Pen;
+  readonly hasTables: boolean;
+  readonly hasImages: boolean;
+  body(blocks: readonly Block[]): Piece[];
+  document(body: string, cover: Cover): string;
+}
+
+/** A page never has more parts than this number has digits for. */
+export const MOST_PARTS = 999_999;
+
+export const FORM_TOO_LARGE = '[This form is too large for this device.]';
+
+/** Drops what XML forbids even as a reference. */
+export function escapeXml(text: string): string {
+  return escapeMarkup(text.replace(/[^\P{Cc}\t\n\r]|[\p{Cs}\uFFFE\uFFFF]/gu, ''));
+}
+
+/** For a value in an attribute, where a parser would read a line break as a space. */
+export function quoted(pen: Pen, value: string): string {
+  return `"${pen.exact(value).replace(/[\t\n\r]/g, (space) => `&#${space.charCodeAt(0)};`)}"`;
+}
+
+export function navigationLinks(pen: Pen, { number, count, previous, next }: Paging): string {
+  const link = (label: string, href?: string): string =>
+    href ? `<a href=${quoted(pen, href)}>${label}</a>` : '';
+  return [link('Previous', previous), `${number}/${count}`, link('Next', next)].filter(Boolean).join(' | ');
+}
+
+export function anchorMark(id: string): string {
+  return `#${id}`;
+}
+
+/** Stretches of neighbours that have the same key. */
+export function stretches<Item, Key>(
+  items: readonly Item[],
+  keyOf: (item: Item) => Key,
+): Array<{ key: Key; items: Item[] }> {
+  const found: Array<{ key: Key; items: Item[] }> = [];
+  for (const item of items) {
+    const key = keyOf(item);
+    const last = found.at(-1);
+    if (last && last.key === key) last.items.push(item);
+    else found.push({ key, items: [item] });
+  }
+  return found;
+}
+
+export interface InlineWriter {
+  readonly pen: Pen;
+  readonly tags: Readonly<Partial<Record<Style, string>>>;
+  /** Whether a link may hold styles. */
+  readonly stylesInLinks: boolean;
+  content(content: Content): Piece[];
+  link(link: Link, children: Piece[]): Piece[];
+}
+
+/** Gives flat runs the nesting that markup needs. */
+export function inlinePieces(runs: readonly Run[], writer: InlineWriter): Piece[] {
+  const { pen, tags } = writer;
+
+  function styled(some: readonly Run[], depth: number, withTags: boolean): Piece[] {
+    return stretches(some, (run) => run.styles[depth]).flatMap(({ key: style, items }) => {
+      if (!style) return items.flatMap((run) => writer.content(run.content));
+      const inner = styled(items, depth + 1, withTags);
+      const tag = withTags && tags[style];
+      if (tag) return [pen.box(`<${tag}>`, `</${tag}>`, inner)];
+      const first = items[0]?.content;
+      // Without it, ten to the second would read as a hundred and two.
+      const isPower = style === 'sup' && first?.type === 'text' && /^[-−]?\d/.test(first.text);
+      return isPower ? [pen.text('^'), ...inner] : inner;
+    });
+  }
+
+  return stretches(runs, (run) => run.link).flatMap(({ key: link, items }) =>
+    link ? writer.link(link, styled(items, 0, writer.stylesInLinks)) : styled(items, 0, true),
+  );
+}

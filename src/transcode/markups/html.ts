@@ -1,0 +1,191 @@
+/** HTML 3.2, and XHTML Mobile Profile 1.0, which says nearly the same things in XML. */
+import { createHash } from 'node:crypto';
+import type { Profile } from '../../devices/profile.js';
+import { charsetNamed } from '../charset.js';
+import {
+  type Block,
+  type Cell,
+  type Content,
+  controlsIn,
+  isHeading,
+  type Link,
+  type List,
+  type Paragraph,
+  type Run,
+} from '../flow/flow.js';
+import { createPen, type Piece } from '../layout/piece.js';
+import {
+  anchorMark,
+  type Cover,
+  type Dialect,
+  escapeXml,
+  inlinePieces,
+  MOST_PARTS,
+  navigationLinks,
+  quoted,
+} from './dialect.js';
+import { groupByForm } from './form-groups.js';
+import { createHtmlFormWriter } from './html-form.js';
+
+const XHTML_TAGS = { bold: 'b', italic: 'i', code: 'code' };
+const HTML_TAGS = {
+  bold: 'b',
+  italic: 'i',
+  underline: 'u',
+  strike: 'strike',
+  code: 'tt',
+  sub: 'sub',
+  sup: 'sup',
+};
+
+const HTML_DOCTYPE = '<!DOCTYPE HTML PUBLIC "-//W3C//DTD HTML 3.2 Final//EN">';
+const XHTML_DOCTYPE =
+  '<!DOCTYPE html PUBLIC "-//WAPFORUM//DTD XHTML Mobile 1.0//EN" "http://www.wapforum.org/DTD/xhtml-mobile10.dtd">';
+
+/** `loose`: outside any form. `live`: inside one. `inert`: inside one that cannot be made to work. */
+type Forms = 'loose' | 'live' | 'inert';
+
+/** An id that is a valid XML name stays, so that links from other pages still find it. */
+function anchorName(id: string): string {
+  return /^[a-z_][\w.-]{0,60}$/i.test(id)
+    ? id
+    : `a${createHash('sha1').update(id).digest('hex').slice(0, 8)}`;
+}
+
+export function createHtmlDialect(profile: Profile, partUrl: (number: number) => string): Dialect {
+  const isXml = profile.markup === 'xhtml-mp';
+  const end = isXml ? '/>' : '>';
+  const pen = createPen({
+    charset: charsetNamed(profile.charset),
+    transliterate: profile.transliterate,
+    escape: escapeXml,
+  });
+  const formWriter = createHtmlFormWriter({ pen, isXml, columns: profile.columns });
+
+  function content(item: Content, forms: Forms): Piece[] {
+    if (item.type === 'text') return [pen.text(item.text)];
+    if (item.type === 'break') return [pen.atom(`<br${end}\n`)];
+    if (item.type === 'control')
+      return forms === 'live' ? formWriter.control(item.control) : [pen.text(item.control.label)];
+    if (item.type === 'anchor') {
+      return [
+        pen.atom(`<a ${isXml ? 'id' : 'name'}="${anchorName(item.id)}"></a>`, {
+          mark: anchorMark(item.id),
+          leads: true,
+        }),
+      ];
+    }
+    const size =
+      (item.width ? ` width="${item.width}"` : '') + (item.height ? ` height="${item.height}"` : '');
+    const markup = `<img src=${quoted(pen, item.src)} alt="${pen.readable(item.alt)}"${size}${end}`;
+    return [pen.atom(markup, { otherwise: () => [pen.text(item.alt)] })];
+  }
+
+  function link({ href, target }: Link, children: Piece[]): Piece[] {
+    const open = (address: string): string => `<a href=${quoted(pen, address)}>`;
+    const hints = { keep: true, otherwise: () => children };
+    if (target === undefined) return [pen.box(open(href), '</a>', children, hints)];
+    const fragment = `#${anchorName(target)}`;
+    const most = Math.max(pen.sizeOf(open(href)), pen.sizeOf(open(partUrl(MOST_PARTS) + fragment)));
+    const write = (number: number | undefined, own: number): string =>
+      open(number === undefined ? href : (number === own ? '' : partUrl(number)) + fragment);
+    return [
+      pen.box(
+        { most, write: (part) => write(part.numberOfPartWith(anchorMark(target)), part.number) },
+        '</a>',
+        children,
+        hints,
+      ),
+    ];
+  }
+
+  function inline(runs: readonly Run[], forms: Forms, isPre = false): Piece[] {
+    const tags = isPre ? {} : isXml ? XHTML_TAGS : HTML_TAGS;
+    return inlinePieces(runs, {
+      pen,
+      tags,
+      stylesInLinks: true,
+      link,
+      content: (item) => content(item, forms),
+    });
+  }
+
+  function paragraph(block: Paragraph, forms: Forms): Piece {
+    const tag = block.role === 'line' ? 'div' : block.role;
+    const leads = isHeading(block) || block.runs.every((run) => run.content.type === 'anchor');
+    return pen.box(`<${tag}>`, `</${tag}>\n`, inline(block.runs, forms, tag === 'pre'), {
+      keep: true,
+      leads,
+    });
+  }
+
+  function list({ items }: List, forms: Forms): Piece {
+    const children = items.map(({ number, blocks: [first, ...rest] }, index) => {
+      const follows = index === 0 || number === undefined || number - 1 === items[index - 1]?.number;
+      const isBare =
+        first?.type === 'paragraph' &&
+        /^(line|p)$/.test(first.role) &&
+        (forms !== 'loose' || controlsIn(first).length === 0);
+      const inner = isBare
+        ? [...inline(first.runs, forms), ...flow(rest, forms)]
+        : flow(first ? [first, ...rest] : [], forms);
+      return pen.box(follows ? '<li>' : `<li value="${number}">`, '</li>\n', inner, { keep: true });
+    });
+    if (items[0]?.number === undefined) return pen.box('<ul>', '</ul>\n', children);
+    const resume = (index: number): string =>
+      items[index]?.number === 1 ? '<ol>' : `<ol start="${items[index]?.number}">`;
+    return pen.box(resume(0), '</ol>\n', children, { resume });
+  }
+
+  function cell({ isHeader, columnSpan, rowSpan, runs }: Cell): Piece {
+    const tag = isHeader ? 'th' : 'td';
+    const spans =
+      (columnSpan > 1 ? ` colspan="${columnSpan}"` : '') + (rowSpan > 1 ? ` rowspan="${rowSpan}"` : '');
+    return pen.box(`<${tag}${spans}>`, `</${tag}>\n`, inline(runs, 'loose'), { keep: true });
+  }
+
+  function blockPiece(block: Block, forms: Forms): Piece {
+    if (block.type === 'paragraph') return paragraph(block, forms);
+    if (block.type === 'list') return list(block, forms);
+    if (block.type === 'rule') return pen.atom(`<hr${end}`);
+    if (block.type === 'quote') return pen.box('<blockquote>', '</blockquote>\n', flow(block.blocks, forms));
+    const rows = block.rows.map((cells) => pen.box('<tr>', '</tr>', cells.map(cell), { keep: true }));
+    return pen.box(isXml ? '<table>' : '<table border="1" cellspacing="0">', '</table>\n', rows, {
+      keep: true,
+    });
+  }
+
+  function flow(blocks: readonly Block[], forms: Forms): Piece[] {
+    if (forms !== 'loose') return blocks.map((block) => blockPiece(block, forms));
+    return groupByForm(blocks).flatMap(({ form, blocks }) =>
+      form
+        ? [
+            formWriter.form(form, blocks.flatMap(controlsIn), flow(blocks, 'live'), () =>
+              flow(blocks, 'inert'),
+            ),
+          ]
+        : blocks.map((block) => blockPiece(block, 'loose')),
+    );
+  }
+
+  function document(body: string, { title, language, refresh, paging }: Cover): string {
+    const start = isXml
+      ? `<?xml version="1.0" encoding="${profile.charset}"?>\n${XHTML_DOCTYPE}\n<html xmlns="http://www.w3.org/1999/xhtml"${language ? ` xml:lang="${language}"` : ''}><head>`
+      : `${HTML_DOCTYPE}\n<html><head><meta http-equiv="Content-Type" content="text/html; charset=${profile.charset}"><meta name="viewport" content="width=device-width">`;
+    const timer = refresh
+      ? `<meta http-equiv="refresh" content=${quoted(pen, `${refresh.seconds}; url=${refresh.href}`)}${end}`
+      : '';
+    const foot = paging ? `<hr${end}<p>${navigationLinks(pen, paging)}</p>` : '';
+    return `${start}${timer}<title>${pen.readable(title)}</title></head><body>\n${body + foot || '<p></p>'}</body></html>\n`;
+  }
+
+  const mediaType = isXml ? 'application/vnd.wap.xhtml+xml' : 'text/html';
+  return {
+    mediaType,
+    pen,
+    hasTables: true,
+    hasImages: true,
+    body: (blocks) => flow(blocks, 'loose'),
+    document,
+  };
+}

@@ -1,0 +1,94 @@
+/** Plain text, with each link's number after it and the addresses at the foot. Lines are not wrapped. */
+import type { Profile } from '../../devices/profile.js';
+import { charsetNamed } from '../charset.js';
+import { type Block, type Content, isHeading, type Link, plainText } from '../flow/flow.js';
+import { type Control, defaultFields, pressedFields } from '../forms/form.js';
+import { createPen, type Piece } from '../layout/piece.js';
+import { type Cover, type Dialect, inlinePieces } from './dialect.js';
+import { type Line, linesOf } from './lines.js';
+
+const LONGEST_FORM_NOTE = 1000;
+
+/** What a button would send, in a shape that can be filled in and given to curl. */
+function requestOf(button: Control): string {
+  const { action, method, controls } = button.form;
+  const fields = [...controls.flatMap(defaultFields), ...pressedFields(button)];
+  const query = new URLSearchParams(
+    fields.map(({ name, value }): [string, string] => [name, value]),
+  ).toString();
+  if (query.length > LONGEST_FORM_NOTE) return `${method.toUpperCase()} ${action}`;
+  return method === 'get' ? `${action}?${query}` : `POST ${action} ${query}`;
+}
+
+export function createTextDialect(profile: Profile): Dialect {
+  const pen = createPen({
+    charset: charsetNamed(profile.charset),
+    transliterate: true,
+    escape: (text) => text,
+  });
+  const numbers = new Map<string, number>();
+
+  function reference(address: string): Piece {
+    const number = numbers.get(address) ?? numbers.size + 1;
+    numbers.set(address, number);
+    const note = `[${number}] ${pen.readable(address)}\n`;
+    return pen.atom({
+      most: pen.sizeOf(`[${number}]${note}`),
+      write(part) {
+        part.note(note);
+        return `[${number}]`;
+      },
+    });
+  }
+
+  function link({ href, target }: Link, children: Piece[]): Piece[] {
+    return target === undefined
+      ? [pen.box('', '', [...children, reference(href)], { keep: true })]
+      : children;
+  }
+
+  function control(item: Control): Piece[] {
+    const { kind, label, value, checked, options = [] } = item;
+    if (kind === 'submit') return [pen.text(`[${label}]`), reference(requestOf(item))];
+    if (kind === 'checkbox' || kind === 'radio')
+      return [pen.text(`[${checked ? 'x' : ' '}] ${label}`.trim())];
+    const choices = options.map((option) => option.label).join(' / ');
+    return [pen.text(`${label} [${choices || (kind === 'password' ? '' : value) || '____'}]`.trim())];
+  }
+
+  function linePiece(line: Line, next: Line | undefined): Piece {
+    const newLine = `\n${line.indent}`;
+    const content = (item: Content): Piece[] => {
+      if (item.type === 'control') return control(item.control);
+      if (item.type === 'text') return [pen.text(item.text.replaceAll('\n', newLine))];
+      return item.type === 'break' ? [pen.text(newLine)] : [];
+    };
+    const children = [
+      pen.text(line.lead),
+      ...inlinePieces(line.runs, { pen, tags: {}, stylesInLinks: true, link, content }),
+    ];
+    if (/^h[12]$/.test(line.role)) {
+      const length = Math.min(plainText(line.runs).length, profile.columns);
+      children.push(pen.text(newLine + (line.role === 'h1' ? '=' : '-').repeat(length)));
+    }
+    const inList = line.indent !== '' && next !== undefined && next.indent !== '';
+    const isClose =
+      !next || (line.role === 'line' && next.role === 'line' && (inList || line.indent === next.indent));
+    return pen.box('', isClose ? '\n' : '\n\n', children, { keep: true, leads: isHeading(line) });
+  }
+
+  function body(blocks: readonly Block[]): Piece[] {
+    const lines = linesOf(blocks).filter((line) => line.runs.some((run) => run.content.type !== 'anchor'));
+    return lines.map((line, index) => linePiece(line, lines[index + 1]));
+  }
+
+  function document(text: string, { notes, paging }: Cover): string {
+    const links = `\nLinks:\n${notes.join('')}`;
+    if (!paging) return notes.length > 0 ? text + links : text;
+    const { number, count, previous, next } = paging;
+    const foot = [`Part ${number}/${count}`, previous && `Previous: ${previous}`, next && `Next: ${next}`];
+    return `${text}${notes.length > 0 ? links : ''}\n${foot.filter(Boolean).join('\n')}\n`;
+  }
+
+  return { mediaType: 'text/plain', pen, hasTables: false, hasImages: false, body, document };
+}

@@ -1,0 +1,131 @@
+/**
+ * Forms in WML. A control sets a variable, and a button posts the variables. They outlive their deck, so a
+ * form that is cut across parts still works as one.
+ */
+import { createHash } from 'node:crypto';
+import { UNSET_FIELD } from '../forms/fields.js';
+import {
+  type Control,
+  defaultButton,
+  defaultFields,
+  type Form,
+  type Option,
+  pressedFields,
+} from '../forms/form.js';
+import type { Pen, Piece } from '../layout/piece.js';
+import { FORM_TOO_LARGE, quoted } from './dialect.js';
+
+/** `shown` are the controls of the page that are not hidden, in order. */
+export function createWmlFormWriter(pen: Pen, shown: readonly Control[]): (control: Control) => Piece[] {
+  const isShown = new Set(shown.map(({ key }) => key));
+  const lastOf = new Map(shown.map((control) => [control.form, control]));
+  const withButton = new Set(shown.filter(({ kind }) => kind === 'submit').map(({ form }) => form));
+  const stems = new Map<Form['controls'], string>();
+  const radios = new Map<string, Control[]>();
+
+  /** A variable that is already set overrides a default, so the name depends on the form and its defaults. */
+  function variableOf({ form, key }: Control): string {
+    let stem = stems.get(form.controls);
+    if (!stem) {
+      const identity = JSON.stringify([form.action, form.controls.map(defaultFields)]);
+      stem = `v${createHash('sha1').update(identity).digest('hex').slice(0, 4)}`;
+      stems.set(form.controls, stem);
+    }
+    return stem + key;
+  }
+
+  const groupKey = ({ form, name }: Control): string => `${form.key} ${name}`;
+  for (const radio of shown.filter(({ kind }) => kind === 'radio')) {
+    radios.set(groupKey(radio), [...(radios.get(groupKey(radio)) ?? []), radio]);
+  }
+
+  const postfield = (name: string, value: string): string => `<postfield name=${name} value=${value}/>`;
+  const fixed = ({ name, value }: { name: string; value: string }): string =>
+    postfield(quoted(pen, name), quoted(pen, value));
+  /** The variable holds the field's name, since a box that is not ticked must not post under that name. */
+  const ticked = (variable: string, value: string): string =>
+    postfield(`"$(${variable})"`, quoted(pen, value));
+
+  function postfields(control: Control): string[] {
+    const { kind, name, value, options = [] } = control;
+    if (
+      kind === 'radio' &&
+      radios.has(groupKey(control)) &&
+      radios.get(groupKey(control))?.[0]?.key !== control.key
+    )
+      return [];
+    if (!isShown.has(control.key) || kind === 'submit' || kind === 'file')
+      return defaultFields(control).map(fixed);
+    const variable = variableOf(control);
+    if (kind === 'checkbox') return [ticked(variable, value)];
+    if (control.multiple) return options.map((option, index) => ticked(`${variable}_${index}`, option.value));
+    return [postfield(quoted(pen, name), `"$(${variable})"`)];
+  }
+
+  function button(control: Control): Piece {
+    const { form, label } = control;
+    const fields = [...form.controls.flatMap(postfields), ...pressedFields(control).map(fixed)].join('');
+    const go = `<go href=${quoted(pen, form.action)} method="${form.method}">${fields}</go>`;
+    return pen.atom(`<anchor>${pen.readable(label)}${go}</anchor>`, {
+      otherwise: () => [pen.text(`${label} ${FORM_TOO_LARGE}`)],
+    });
+  }
+
+  function select(variable: string, options: readonly Option[]): Piece {
+    const items = options.map(({ value, label }) =>
+      pen.atom(`<option value=${quoted(pen, value)}>${pen.readable(label)}\n</option>`, {
+        otherwise: () => [],
+      }),
+    );
+    const chosen = options.find((option) => option.selected)?.value;
+    const open = `<select name="${variable}"${chosen ? ` value=${quoted(pen, chosen)}` : ''}>`;
+    return pen.box(open, '</select>', items, { keep: true, otherwise: () => [] });
+  }
+
+  function yesOrNo(variable: string, name: string, isTicked = false): Piece {
+    return select(variable, [
+      { value: UNSET_FIELD, label: 'No', selected: !isTicked },
+      { value: name, label: 'Yes', selected: isTicked },
+    ]);
+  }
+
+  function entry(control: Control): Piece[] {
+    const { kind, name, value, options = [], maxLength } = control;
+    const variable = variableOf(control);
+    if (kind === 'checkbox') return [yesOrNo(variable, name, control.checked)];
+    if (kind === 'file') return [pen.text('[No uploads from this device.]')];
+    if (kind === 'select' && !control.multiple) return [select(variable, options)];
+    if (kind === 'select') {
+      return options.flatMap(({ label, selected }, index) => [
+        pen.text(` ${label} `),
+        yesOrNo(`${variable}_${index}`, name, selected),
+      ]);
+    }
+    const start = `<input name="${variable}"${kind === 'password' ? ' type="password"' : ''}${maxLength ? ` maxlength="${maxLength}"` : ''}`;
+    return [
+      pen.atom(`${start}${value ? ` value=${quoted(pen, value)}` : ''}/>`, {
+        otherwise: () => [pen.atom(`${start}/>`)],
+      }),
+    ];
+  }
+
+  function pieces(control: Control): Piece[] {
+    if (control.kind === 'submit') return [button(control)];
+    if (control.kind !== 'radio')
+      return [...(control.label ? [pen.text(`${control.label} `)] : []), ...entry(control)];
+    const group = radios.get(groupKey(control)) ?? [];
+    if (group[0] !== control) return [];
+    const options = group.map(({ value, label, checked = false }) => ({
+      value,
+      label: label || value,
+      selected: checked,
+    }));
+    const none = options.some((option) => option.selected) ? [] : [{ value: '', label: '-', selected: true }];
+    return [select(variableOf(control), [...none, ...options])];
+  }
+
+  return (control) => {
+    const needsButton = lastOf.get(control.form) === control && !withButton.has(control.form);
+    return [...pieces(control), ...(needsButton ? [pen.text(' '), button(defaultButton(control.form))] : [])];
+  };
+}
