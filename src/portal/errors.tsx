@@ -49,7 +49,7 @@ function canUseForm({ var: { profile, user }, req }: PortalContext): boolean {
   return !req.path.startsWith('/go/') || (profile.cookies && /html/.test(req.header('accept') ?? ''));
 }
 
-export function errorResponse(c: PortalContext, error: SubpageError): Response | Promise<Response> {
+export async function errorResponse(c: PortalContext, error: SubpageError): Promise<Response> {
   const { kind, message, status } = error;
   if (isApi(c)) {
     const headers = status === 401 ? { 'www-authenticate': 'Bearer realm="Subpage"' } : undefined;

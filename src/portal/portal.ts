@@ -145,7 +145,9 @@ export function createPortal({ settings, accounts, profiles, pipeline, features 
   app.onError(async (thrown, c) => {
     const error = toSubpageError(thrown);
     if (error.fault !== 'user' || error.kind === 'throttled') c.var.arrival.report.error = thrown;
-    return withDefaultHeaders(await errorResponse(c, error));
+    // Fitting the error page can fail for the same reason as the page did.
+    const plain = (): Response => new Response(`${error.message}\n`, { status: error.status });
+    return withDefaultHeaders(await errorResponse(c, error).catch(plain));
   });
 
   // `hostname` stands in for the Host header that an HTTP/1.0 client may leave out.

@@ -105,7 +105,7 @@ function summary(clips: readonly Clip[]): string {
   return [
     clips.length === 1 ? '1 clip' : `${clips.length} clips`,
     lost > 0 && `${lost} lost`,
-    saved > 0 && `${formatSize(saved)} saved, ${Math.floor((100 * saved) / fetched)}% of the full pages`,
+    saved > 0 && `${formatSize(saved)} saved (${Math.floor((100 * saved) / fetched)}%)`,
   ]
     .filter(Boolean)
     .join(' · ');

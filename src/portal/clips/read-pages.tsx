@@ -65,7 +65,7 @@ export function digestPage(c: PortalContext, readings: readonly ClipReading[]): 
     c,
     { title: 'Digest' },
     <>
-      <PageHead title="Digest" lead={!compact && 'Your chosen clips on one page, fresh from their sites.'}>
+      <PageHead title="Digest" lead={!compact && 'Your clips, fresh, on one page.'}>
         {!compact && readings.length > 0 && choose}
       </PageHead>
       {readings.map((reading) => (

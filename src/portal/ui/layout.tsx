@@ -14,6 +14,9 @@ export interface LayoutOptions {
   readonly head?: Child;
 }
 
+/** The rest fold into a menu. layout.css counts to the same number. */
+const ENTRIES_ON_A_PHONE = 3;
+
 function entriesFor({ var: { site, user } }: PortalContext): NavEntry[] {
   const open = site.nav.filter(
     ({ access }) => access === 'public' || (user && (access !== 'admin' || user.admin)),
@@ -30,6 +33,15 @@ function Bar(): JSX.Element {
   const { c } = useView();
   const { user, site } = c.var;
   const current = (href: string): 'page' | undefined => (isCurrent(href, c.req.path) ? 'page' : undefined);
+  const link = ({ label, href }: NavEntry): JSX.Element => (
+    <>
+      <a href={href} aria-current={current(href)}>
+        {label}
+      </a>{' '}
+    </>
+  );
+  const entries = entriesFor(c);
+  const folded = entries.slice(ENTRIES_ON_A_PHONE);
   return (
     <header class="bar">
       <a class="brand" href="/">
@@ -37,13 +49,13 @@ function Bar(): JSX.Element {
         Subpage
       </a>{' '}
       <nav aria-label="Main">
-        {entriesFor(c).map(({ label, href }) => (
-          <>
-            <a href={href} aria-current={current(href)}>
-              {label}
-            </a>{' '}
-          </>
-        ))}
+        {entries.map(link)}
+        {folded.length > 0 && (
+          <details>
+            <summary>{folded.find(({ href }) => current(href))?.label ?? 'More'}</summary>
+            <div>{folded.map(link)}</div>
+          </details>
+        )}
       </nav>
       {user && (
         <a class="me" href="/account" aria-current={current('/account')} title="Your account">
