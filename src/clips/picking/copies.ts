@@ -8,6 +8,8 @@ import { ownSource } from '../../pipeline/treatments/treatment.js';
 import type { PageSource } from '../../pipeline/visit.js';
 import { parseSource } from '../../pipeline/work/match-page.js';
 
+export const WITHOUT_CHROMIUM = 'If scripts draw it, the server needs Chromium ("apt install chromium").';
+
 /** The server's own copy of a page. */
 export interface Copy {
   readonly source: PageSource;

@@ -9,7 +9,8 @@ import { textOf } from '../../html/text-buffer.js';
 import type { SourceRequest } from '../../pipeline/read.js';
 import type { PageSource } from '../../pipeline/visit.js';
 import { type Copies, drawnCopy, plainCopy, requirePage } from './copies.js';
-import { findPointed, findText } from './find-pick.js';
+import { findPointed } from './find-pointed.js';
+import { findText } from './find-text.js';
 import { type Circumstances, type Proposal, propose } from './proposal.js';
 import { coveredBy } from './rectangle.js';
 
@@ -90,7 +91,7 @@ export function createPicking({ fetchSource, browser, limits }: PickingOptions):
 
   return {
     async byText({ signal, ...request }, text, occurrence) {
-      const { copy, ranges } = await findText(copiesOf({ ...request, signal }), text);
+      const { copy, ranges, differs } = await findText(copiesOf({ ...request, signal }), text);
       if (occurrence === undefined && ranges.length > 1) {
         const around = (start: number, end: number): string =>
           textOf(copy.page, { start: Math.max(0, start), end: Math.min(copy.page.length - 1, end) });
@@ -106,7 +107,7 @@ export function createPicking({ fetchSource, browser, limits }: PickingOptions):
           'invalid',
           `There is no occurrence ${occurrence}: the page has ${ranges.length}.`,
         );
-      return propose({ copy, spots: [{ ranges: [range], cells: false }] }, request);
+      return propose({ copy, differs, spots: [{ ranges: [range], cells: false }] }, request);
     },
 
     async byPointing({ url, window, rect, parts }, { userAgent, signal }) {

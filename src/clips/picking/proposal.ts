@@ -7,7 +7,7 @@ import { findRegions } from '../../matcher/find.js';
 import type { PageSource } from '../../pipeline/visit.js';
 import { nameFor } from '../../rules/define.js';
 import { type RuleSpec, ruleFor } from '../../rules/rule.js';
-import type { Found } from './find-pick.js';
+import type { Found } from './find-pointed.js';
 
 const LONGEST_NAME = 60;
 

@@ -53,7 +53,7 @@ export async function reviewPage(
       {problem && <Notice tone="bad">{problem.message}</Notice>}
       {differs && (
         <Notice tone="warn">
-          The site shows Subpage something else there than it showed you. Check the preview.
+          This part does not read quite as it did when you picked it. Check the preview.
         </Notice>
       )}
       <div class="pick-review">

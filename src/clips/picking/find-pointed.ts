@@ -2,16 +2,13 @@
 import { SubpageError } from '../../base/errors.js';
 import type { Part } from '../../browser/layout/sighting.js';
 import { outlineOf } from '../../browser/outline.js';
-import type { TagList, TagRange } from '../../html/tag-list.js';
+import type { TagList } from '../../html/tag-list.js';
 import { textOf } from '../../html/text-buffer.js';
-import { findPasted, whyNotFound } from '../../matcher/paste/find-pasted.js';
-import { type Copies, type Copy, plainIfGiven } from './copies.js';
+import { type Copies, type Copy, plainIfGiven, WITHOUT_CHROMIUM } from './copies.js';
 import { type Located, locate, type Spot } from './locate.js';
 
 /** Scripts may add this share of a region's words, such as a "Share" button, and not count as drawing it. */
 const TRIMMINGS = 0.03;
-
-const WITHOUT_CHROMIUM = 'If scripts draw it, the server needs Chromium ("apt install chromium").';
 
 export interface Found {
   readonly copy: Copy;
@@ -53,18 +50,4 @@ export async function findPointed(copies: Copies, parts: readonly Part[]): Promi
     'The page that Subpage gets from the site does not have that part. It may be shown only to you, ' +
       `after a sign-in or a click. ${copies.drawn ? '' : WITHOUT_CHROMIUM}`.trimEnd(),
   );
-}
-
-/** Every occurrence of pasted text. */
-export async function findText(copies: Copies, text: string): Promise<{ copy: Copy; ranges: TagRange[] }> {
-  const plain = await plainIfGiven(copies);
-  const ranges = plain ? findPasted(plain.page, text) : [];
-  if (plain && ranges.length > 0) return { copy: plain, ranges };
-
-  const copy = await copies.drawn?.().catch((error) => (plain ? undefined : Promise.reject(error)));
-  const drawn = copy ? findPasted(copy.page, text) : [];
-  if (copy && drawn.length > 0) return { copy, ranges: drawn };
-  const page = (copy ?? plain)?.page;
-  const why = page ? whyNotFound(page, text) : '';
-  throw new SubpageError('invalid', copies.drawn ? why : `${why} ${WITHOUT_CHROMIUM}`);
 }
