@@ -1,0 +1,88 @@
+import t from 'tap';
+import { launchChromium, needsChromium } from '../support/chromium.js';
+import { startServer } from '../support/cli.js';
+import { ask } from '../support/device.js';
+import { startOrigin } from '../support/origin.js';
+import { DRAWN_PAGE, marketPage } from '../support/picking.js';
+import { basic, portalClient, signInPage, startPortal } from '../support/portal.js';
+
+const NO_CHROMIUM = { env: { SUBPAGE_BROWSER_PATH: '/no/chromium' } };
+const fieldOf = (markup, name) => new RegExp(`name="${name}" value="([^"]*)"`).exec(markup)?.[1];
+
+const site = { '/market': marketPage(), '/wind': DRAWN_PAGE, '/twice': '<h2>Buy</h2><p>Gold bars<h2>Sell</h2><p>Gold bars' };
+const origin = await startOrigin(t, site);
+const url = `${origin.url}/market`;
+const portal = await startPortal(t, ['--auth'], NO_CHROMIUM);
+await Promise.all(['ada', 'bob'].map((name) => portal.addUser(name)));
+const [ada, bob] = await Promise.all(['ada', 'bob'].map((name) => portal.signIn(name)));
+const throughProxy = async (target, name) => (await ask(portal.port, target, { headers: { 'proxy-authorization': basic(name) } })).text;
+
+t.test('pasting, with JavaScript off, from the form to the proxy', needsChromium, async (t) => {
+  const page = await (await launchChromium(t)).newPage({ javaScriptEnabled: false });
+  await signInPage(page, portal.url, 'ada');
+  await page.goto(`${portal.url}/pick`);
+  await page.getByLabel('Page address').fill(` ${origin.url}/twice `);
+  await page.getByLabel('Copied text').fill('Gold bars\r\n');
+  await page.getByRole('button', { name: 'Find it' }).click();
+  await page.getByLabel(/Sell Gold bars …/).last().check();
+  await page.getByRole('button', { name: 'Use this one' }).click();
+  await page.getByText('wap1', { exact: true }).click();
+  t.match(await page.locator('iframe:visible').getAttribute('srcdoc'), /<wml>.*Gold bars/s);
+  await page.getByLabel('Name').fill('Selling');
+  await page.getByRole('button', { name: 'Save clip' }).click();
+  await page.getByRole('heading', { name: 'Selling' }).waitFor();
+  site['/twice'] = '<h2>Buy</h2><p>Gold bars<h2>Sell</h2><p>Silver coins';
+  t.match(await throughProxy(`${origin.url}/twice`, 'ada'), /^(?!.*<p>Gold).*Silver coins/s);
+  t.match(await throughProxy(`${origin.url}/twice`, 'bob'), '<h2>Buy</h2>', "it is nobody else's rule");
+});
+
+t.test('text is found although its figures have moved on, with a warning', async (t) => {
+  const { text } = await ada.post('/pick/paste', { url, text: 'Tides today\nHigh water at 11:58' });
+  t.match(text, /Check the preview.*High water at 05:12/s);
+});
+
+t.test('a mistake gets a sentence, and loses nothing that was typed', async (t) => {
+  const cases = [
+    [{ url: 'javascript:alert(1)', text: 'Tides' }, 400, /Give a web address/],
+    [{ url: `${origin.url}/none`, text: 'Tides' }, 502, /answered with status 404/],
+    [{ url, text: '<b>Not there</b>' }, 422, /not on the page.*&lt;b&gt;Not there/s],
+    [{ url: `${origin.url}/wind`, text: 'South-west, 14 knots' }, 422, /apt install chromium&quot;/],
+  ];
+  for (const [fields, status, text] of cases) t.match(await ada.post('/pick/paste', fields), { status, text });
+  t.match(await ada.get('/pick/review?pointing=eyJ2'), { status: 400, text: /did not arrive whole/ });
+  t.match(await ada.get(`/pick/point?url=${url}`), { status: 503, text: /This needs Chromium/ });
+});
+
+t.test('saving checks the page again, refuses a taken name, and works on another node', async (t) => {
+  const rule = fieldOf((await bob.post('/pick/paste', { url, text: 'Tides today High water at 05:12' })).text, 'rule');
+  t.equal((await bob.post('/pick/save', { rule, name: 'Forged', _t: 'wrong' })).status, 403);
+  site['/market'] = '<h1>Closed for good</h1>';
+  t.match(await bob.post('/pick/save', { rule, name: 'Tides' }), { status: 422, text: /Nothing was saved/ });
+  site['/market'] = marketPage();
+
+  const node = await startServer(t, ['--data', portal.data, '--allow-private'], NO_CHROMIUM);
+  const moved = Object.assign(portalClient(node.url), { formToken: bob.formToken });
+  for (const [name, value] of bob.cookies) moved.cookies.set(name, value);
+  t.equal((await moved.post('/pick/save', { rule, name: 'Tides' })).status, 303);
+  t.match(await moved.post('/pick/save', { rule, name: 'Tides' }), { status: 409, text: /Save this clip/ });
+  t.same((await bob.api('GET', '/clips')).json.map(({ name }) => name), ['Tides']);
+});
+
+t.test('the API previews, saves and picks again, for the owner alone', async (t) => {
+  const several = await ada.api('POST', '/picks/preview', { url, text: 'Tide' });
+  t.equal(several.json.occurrences.length, 2);
+  t.equal((await ada.api('POST', '/picks', { url, text: 'Tide' })).status, 409);
+  t.equal((await ada.api('POST', '/picks', { url })).status, 400);
+  const text = 'Tides today High water at 05:12';
+  t.match((await ada.api('POST', '/picks/preview', { url, text })).json, { text, rendered: false, rule: /expression:/ });
+
+  const { status, json } = await ada.api('POST', '/picks', { url, text, userAgent: 'Mine/1.0' });
+  t.same([status, json.name, origin.requests.at(-1).headers['user-agent']], [201, 'Tides today', 'Mine/1.0']);
+  const again = { url, text: 'Market hall opens on Sundays' };
+  t.equal((await bob.api('PUT', `/clips/${json.id}/pick`, again)).status, 404);
+  t.equal((await bob.get(`/pick?clip=${json.id}`)).status, 404);
+  t.equal((await bob.post('/pick/paste', { ...again, clip: json.id })).status, 404);
+  t.match(await throughProxy(url, 'ada'), 'High water');
+  t.same((await ada.api('PUT', `/clips/${json.id}/pick`, again)).json, json);
+  t.match(await throughProxy(url, 'ada'), /^(?!.*High water).*Market hall/s);
+});
