@@ -41,15 +41,21 @@ function sample(items, count) {
 }
 
 /** Runs in the page. Numbers every element by a class, and tells what Chromium itself says of each. */
-function survey() {
+async function survey() {
   const isBlock = (element) => !/^(inline|contents|none)/.test(getComputedStyle(element).display);
   const elements = [...document.querySelectorAll('*')];
   for (const [number, element] of elements.entries()) element.classList.add(`bench-${number}`);
+  // Nobody can draw round a block that an ancestor cuts off, such as a carousel's next slide.
+  const sightings = await new Promise((resolve) => {
+    const observer = new IntersectionObserver(resolve, { rootMargin: '1000000px' });
+    for (const element of elements) observer.observe(element);
+  });
+  const uncut = new Set(sightings.filter((each) => each.intersectionRatio > 0.9).map((each) => each.target));
   return elements.map((element, number) => {
     const { x, y, width, height } = element.getBoundingClientRect();
     const shown = element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
     const text = (shown && element.innerText) || '';
-    const fits = x >= 0 && y >= 0 && width >= 100 && height >= 16 && height <= 2400;
+    const fits = uncut.has(element) && x >= 0 && y >= 0 && width >= 100 && height >= 16 && height <= 2400;
     const children = [...element.children].filter((child) => isBlock(child) && child.innerText?.trim());
     return {
       number,
@@ -118,7 +124,9 @@ async function lookAt(browser, bytes) {
     return route.fulfill({ contentType: 'text/html; charset=utf-8', body: bytes });
   });
   await page.goto('http://page.test/', { timeout: 15_000 }).catch(() => {});
-  const [elements, captured] = await page.evaluate(`${CAPTURE};[(${survey})(), capture(Infinity)]`);
+  const [elements, captured] = await page.evaluate(
+    `${CAPTURE};(${survey})().then((seen) => [seen, capture(Infinity)])`,
+  );
   await page.close();
   return { elements, layout: JSON.parse(captured).layout };
 }

@@ -47,7 +47,7 @@ t.test("a rectangle in another origin's frame gives a rule on the frame's URL", 
     '/': `<iframe src="${inner.url}/market" style="position:absolute;left:100px;top:100px;width:900px;height:600px;border:0"></iframe>`,
   });
   const { rule, text } = await defined([outer.url, '--rect', '120,320,360,100']);
-  t.same([rule.match, text], [[`${inner.url}/market`], 'Tides today High water at 05:12']);
+  t.same([rule.match, text], [`${inner.url}/market`, 'Tides today High water at 05:12']);
 });
 
 t.test('an empty rectangle, and a missing Chromium, each get a sentence', needsChromium, async (t) => {

@@ -29,7 +29,10 @@ function laidOut(html) {
 
 function said(choice) {
   const { blocks } = choice.layout;
-  return membersOf(choice).flatMap((at) => blocks.slice(at, blocks[at].end + 1)).flatMap(({ text }) => text ?? []).join(' ');
+  return membersOf(choice)
+    .flatMap((at) => blocks.slice(at, blocks[at].end + 1))
+    .flatMap(({ text }) => text ?? [])
+    .join(' ');
 }
 
 /** The element that holds just this text, as the picker would describe it. */
@@ -41,39 +44,84 @@ function pointAt(html, text) {
 
 const listOf = (length) => `<ul>${Array.from({ length }, (_, n) => `<li>item${n}`).join('')}</ul>`;
 
-t.test('a rough rectangle round a list means the list, and a neat one round some items means those', async (t) => {
-  const slip = fc.double({ min: -0.05, max: 0.05, noNaN: true });
-  fc.assert(
-    fc.property(fc.integer({ min: 2, max: 40 }), slip, slip, (length, top, bottom) => {
-      const layout = laidOut(`${'<p>before'.repeat(20)}${listOf(length)}${'<p>after'.repeat(20)}`);
-      const height = length * 40;
-      const { first, last } = chooseByRectangle(layout, { x: 0, y: 800 + top * height, width: 400, height: height * (1 - top + bottom) });
-      return first === last && layout.blocks[first].name === 'ul';
-    }),
-    SEEDED,
-  );
-  t.equal(said(chooseByRectangle(laidOut(listOf(8)), { x: 3, y: 78, width: 390, height: 125 })), 'item2 item3 item4');
-});
+t.test(
+  'a rough rectangle round a list means the list, and a neat one round some items means those',
+  async (t) => {
+    const slip = fc.double({ min: -0.05, max: 0.05, noNaN: true });
+    fc.assert(
+      fc.property(fc.integer({ min: 2, max: 40 }), slip, slip, (length, top, bottom) => {
+        const layout = laidOut(`${'<p>before'.repeat(20)}${listOf(length)}${'<p>after'.repeat(20)}`);
+        const height = length * 40;
+        const { first, last } = chooseByRectangle(layout, {
+          x: 0,
+          y: 800 + top * height,
+          width: 400,
+          height: height * (1 - top + bottom),
+        });
+        return first === last && layout.blocks[first].name === 'ul';
+      }),
+      SEEDED,
+    );
+    t.equal(
+      said(chooseByRectangle(laidOut(listOf(8)), { x: 3, y: 78, width: 390, height: 125 })),
+      'item2 item3 item4',
+    );
+  },
+);
 
 t.test('corrections skip wrappers, and stop at the edges', async (t) => {
   const layout = laidOut('<div><div><p>a</p></div><div><p>b</p></div></div><p>c');
-  const start = single(layout, layout.blocks.findIndex(({ name }) => name === 'p'));
+  const start = single(
+    layout,
+    layout.blocks.findIndex(({ name }) => name === 'p'),
+  );
   const after = (...steps) => {
     const choice = steps.reduce((at, step) => at && correct(at, step), start);
     return choice && said(choice);
   };
-  t.same([after('next'), after('next', 'next'), after('larger'), after('larger', 'larger'), after('next', 'larger', 'smaller')], ['b', 'c', 'a b', 'a b c', 'a']);
-  t.same([after('previous'), after('smaller'), after('larger', 'larger', 'larger')], [undefined, undefined, undefined]);
+  t.same(
+    [
+      after('next'),
+      after('next', 'next'),
+      after('larger'),
+      after('larger', 'larger'),
+      after('next', 'larger', 'smaller'),
+    ],
+    ['b', 'c', 'a b', 'a b c', 'a'],
+  );
+  t.same(
+    [after('previous'), after('smaller'), after('larger', 'larger', 'larger')],
+    [undefined, undefined, undefined],
+  );
 });
 
 t.test('a column is counted past spanning cells', async (t) => {
-  const { blocks } = laidOut('<table><tr><th colspan=3>All<tr><td rowspan=2>A<td>1<td>x<tr><td>2<td>y</table>');
-  const grid = gridOf(blocks, blocks.findIndex(({ name }) => name === 'table'));
-  t.same(cellsIn(grid, { top: 0, bottom: 2, left: 1, right: 1 }).map((cell) => blocks[cell + 1].text), ['1', '2']);
+  const { blocks } = laidOut(
+    '<table><tr><th colspan=3>All<tr><td rowspan=2>A<td>1<td>x<tr><td>2<td>y</table>',
+  );
+  const grid = gridOf(
+    blocks,
+    blocks.findIndex(({ name }) => name === 'table'),
+  );
+  t.same(
+    cellsIn(grid, { top: 0, bottom: 2, left: 1, right: 1 }).map((cell) => blocks[cell + 1].text),
+    ['1', '2'],
+  );
 });
 
 t.test('any block of any page is found in that same page, even among equals', async (t) => {
-  const piece = fc.constantFrom('<div>', '</div>', '<div class="a">', '<p>', '<ul><li>', '<li>', '</ul>', 'same', '42', '<img>');
+  const piece = fc.constantFrom(
+    '<div>',
+    '</div>',
+    '<div class="a">',
+    '<p>',
+    '<ul><li>',
+    '<li>',
+    '</ul>',
+    'same',
+    '42',
+    '<img>',
+  );
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 14 }), fc.nat(), (pieces, n) => {
       const outline = outlineOf(parseHtml(pieces.join('')));
@@ -90,9 +138,24 @@ t.test('which copy a pick is made on', async (t) => {
   const story = 'The night ferry is back in the harbour after a refit that took the whole of the winter';
   const quote = (now) => `<p class="now">${now}</p><p class="close">42.10</p>`;
   const cases = [
-    ['scripts added an advert above', { seen: `<div>Advert</div><div>${story}</div>`, plain: `<div>${story}</div>` }, story, [story, false]],
-    ['the price moved on, and the old one is elsewhere', { seen: '<p class="now">42.10</p>', plain: quote('43.55'), drawn: quote('43.55') }, '42.10', ['43.55', false]],
-    ['scripts fill in the price', { seen: quote('40.00'), plain: quote('--'), drawn: quote('43.55') }, '40.00', ['43.55', true]],
+    [
+      'scripts added an advert above',
+      { seen: `<div>Advert</div><div>${story}</div>`, plain: `<div>${story}</div>` },
+      story,
+      [story, false],
+    ],
+    [
+      'the price moved on, and the old one is elsewhere',
+      { seen: '<p class="now">42.10</p>', plain: quote('43.55'), drawn: quote('43.55') },
+      '42.10',
+      ['43.55', false],
+    ],
+    [
+      'scripts fill in the price',
+      { seen: quote('40.00'), plain: quote('--'), drawn: quote('43.55') },
+      '40.00',
+      ['43.55', true],
+    ],
   ];
   const copiesOf = ({ plain, drawn }) => ({
     plain: async () => ({ page: parseHtml(plain) }),
@@ -103,10 +166,21 @@ t.test('which copy a pick is made on', async (t) => {
     t.same([textOf(copy.page, spots[0].ranges[0]), Boolean(copy.served)], expected, name);
   }
   const signedOut = '<div class="login">Please sign in</div>';
-  await t.rejects(findPointed(copiesOf({ plain: signedOut, drawn: signedOut }), pointAt(`<div id="inbox">${story}</div>`, story)), /shown only to you/);
+  await t.rejects(
+    findPointed(
+      copiesOf({ plain: signedOut, drawn: signedOut }),
+      pointAt(`<div id="inbox">${story}</div>`, story),
+    ),
+    /shown only to you/,
+  );
 });
 
 t.test('addresses as people type them', async (t) => {
-  t.same([' example.com/a ', 'example.com:8443', 'HTTP://example.com'].map(pageAddress), ['https://example.com/a', 'https://example.com:8443/', 'http://example.com/']);
-  for (const typed of ['', 'file:///notes', 'https://ada:secret@example.com/']) t.throws(() => pageAddress(typed), { kind: 'bad-input' });
+  t.same([' example.com/a ', 'example.com:8443', 'HTTP://example.com'].map(pageAddress), [
+    'https://example.com/a',
+    'https://example.com:8443/',
+    'http://example.com/',
+  ]);
+  for (const typed of ['', 'file:///notes', 'https://ada:secret@example.com/'])
+    t.throws(() => pageAddress(typed), { kind: 'bad-input' });
 });

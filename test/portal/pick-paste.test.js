@@ -9,13 +9,18 @@ import { basic, portalClient, signInPage, startPortal } from '../support/portal.
 const NO_CHROMIUM = { env: { SUBPAGE_BROWSER_PATH: '/no/chromium' } };
 const fieldOf = (markup, name) => new RegExp(`name="${name}" value="([^"]*)"`).exec(markup)?.[1];
 
-const site = { '/market': marketPage(), '/wind': DRAWN_PAGE, '/twice': '<h2>Buy</h2><p>Gold bars<h2>Sell</h2><p>Gold bars' };
+const site = {
+  '/market': marketPage(),
+  '/wind': DRAWN_PAGE,
+  '/twice': '<h2>Buy</h2><p>Gold bars<h2>Sell</h2><p>Gold bars',
+};
 const origin = await startOrigin(t, site);
 const url = `${origin.url}/market`;
 const portal = await startPortal(t, ['--auth'], NO_CHROMIUM);
 await Promise.all(['ada', 'bob'].map((name) => portal.addUser(name)));
 const [ada, bob] = await Promise.all(['ada', 'bob'].map((name) => portal.signIn(name)));
-const throughProxy = async (target, name) => (await ask(portal.port, target, { headers: { 'proxy-authorization': basic(name) } })).text;
+const throughProxy = async (target, name) =>
+  (await ask(portal.port, target, { headers: { 'proxy-authorization': basic(name) } })).text;
 
 t.test('pasting, with JavaScript off, from the form to the proxy', needsChromium, async (t) => {
   const page = await (await launchChromium(t)).newPage({ javaScriptEnabled: false });
@@ -24,7 +29,10 @@ t.test('pasting, with JavaScript off, from the form to the proxy', needsChromium
   await page.getByLabel('Page address').fill(` ${origin.url}/twice `);
   await page.getByLabel('Copied text').fill('Gold bars\r\n');
   await page.getByRole('button', { name: 'Find it' }).click();
-  await page.getByLabel(/Sell Gold bars …/).last().check();
+  await page
+    .getByLabel(/Sell Gold bars …/)
+    .last()
+    .check();
   await page.getByRole('button', { name: 'Use this one' }).click();
   await page.getByText('wap1', { exact: true }).click();
   t.match(await page.locator('iframe:visible').getAttribute('srcdoc'), /<wml>.*Gold bars/s);
@@ -48,13 +56,17 @@ t.test('a mistake gets a sentence, and loses nothing that was typed', async (t) 
     [{ url, text: '<b>Not there</b>' }, 422, /not on the page.*&lt;b&gt;Not there/s],
     [{ url: `${origin.url}/wind`, text: 'South-west, 14 knots' }, 422, /apt install chromium&quot;/],
   ];
-  for (const [fields, status, text] of cases) t.match(await ada.post('/pick/paste', fields), { status, text });
+  for (const [fields, status, text] of cases)
+    t.match(await ada.post('/pick/paste', fields), { status, text });
   t.match(await ada.get('/pick/review?pointing=eyJ2'), { status: 400, text: /did not arrive whole/ });
   t.match(await ada.get(`/pick/point?url=${url}`), { status: 503, text: /This needs Chromium/ });
 });
 
 t.test('saving checks the page again, refuses a taken name, and works on another node', async (t) => {
-  const rule = fieldOf((await bob.post('/pick/paste', { url, text: 'Tides today High water at 05:12' })).text, 'rule');
+  const rule = fieldOf(
+    (await bob.post('/pick/paste', { url, text: 'Tides today High water at 05:12' })).text,
+    'rule',
+  );
   t.equal((await bob.post('/pick/save', { rule, name: 'Forged', _t: 'wrong' })).status, 403);
   site['/market'] = '<h1>Closed for good</h1>';
   t.match(await bob.post('/pick/save', { rule, name: 'Tides' }), { status: 422, text: /Nothing was saved/ });
@@ -65,7 +77,10 @@ t.test('saving checks the page again, refuses a taken name, and works on another
   for (const [name, value] of bob.cookies) moved.cookies.set(name, value);
   t.equal((await moved.post('/pick/save', { rule, name: 'Tides' })).status, 303);
   t.match(await moved.post('/pick/save', { rule, name: 'Tides' }), { status: 409, text: /Save this clip/ });
-  t.same((await bob.api('GET', '/clips')).json.map(({ name }) => name), ['Tides']);
+  t.same(
+    (await bob.api('GET', '/clips')).json.map(({ name }) => name),
+    ['Tides'],
+  );
 });
 
 t.test('the API previews, saves and picks again, for the owner alone', async (t) => {
@@ -74,7 +89,11 @@ t.test('the API previews, saves and picks again, for the owner alone', async (t)
   t.equal((await ada.api('POST', '/picks', { url, text: 'Tide' })).status, 409);
   t.equal((await ada.api('POST', '/picks', { url })).status, 400);
   const text = 'Tides today High water at 05:12';
-  t.match((await ada.api('POST', '/picks/preview', { url, text })).json, { text, rendered: false, rule: /expression:/ });
+  t.match((await ada.api('POST', '/picks/preview', { url, text })).json, {
+    text,
+    rendered: false,
+    rule: /expression:/,
+  });
 
   const { status, json } = await ada.api('POST', '/picks', { url, text, userAgent: 'Mine/1.0' });
   t.same([status, json.name, origin.requests.at(-1).headers['user-agent']], [201, 'Tides today', 'Mine/1.0']);
