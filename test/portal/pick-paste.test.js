@@ -12,6 +12,7 @@ const fieldOf = (markup, name) => new RegExp(`name="${name}" value="([^"]*)"`).e
 const site = {
   '/market': marketPage(),
   '/wind': DRAWN_PAGE,
+  '/pair': '<p>Gold bars<hr><p>Gold bars',
   '/twice': '<h2>Buy</h2><p>Gold bars<h2>Sell</h2><p>Gold bars',
 };
 const origin = await startOrigin(t, site);
@@ -84,9 +85,9 @@ t.test('saving checks the page again, refuses a taken name, and works on another
 });
 
 t.test('the API previews, saves and picks again, for the owner alone', async (t) => {
-  const several = await ada.api('POST', '/picks/preview', { url, text: 'Tide' });
+  const several = await ada.api('POST', '/picks/preview', { url: `${origin.url}/pair`, text: 'Gold bars' });
   t.equal(several.json.occurrences.length, 2);
-  t.equal((await ada.api('POST', '/picks', { url, text: 'Tide' })).status, 409);
+  t.equal((await ada.api('POST', '/picks', { url: `${origin.url}/pair`, text: 'Gold bars' })).status, 409);
   t.equal((await ada.api('POST', '/picks', { url })).status, 400);
   const text = 'Tides today High water at 05:12';
   t.match((await ada.api('POST', '/picks/preview', { url, text })).json, {
