@@ -17,6 +17,12 @@ export async function openArchive(
     archive: { hostDelay: 0, ...archive },
   });
   const services = await openServices(settings, createLog('silent'));
+  // Real pages name images and style sheets on outside hosts.
+  const { fetch } = services.upstream;
+  services.upstream.fetch = (url, options) =>
+    new URL(url).hostname === '127.0.0.1'
+      ? fetch(url, options)
+      : Promise.reject(new Error('Not on loopback'));
   let jobs;
   t.teardown(async () => {
     await jobs?.stop();

@@ -6,7 +6,7 @@ const CONTEXT = 2;
 
 /** A small device has no colour or strike-through to tell the two apart, so it gets marks. */
 function Part({ part: { kind, text }, marked }: { part: DiffPart; marked: boolean }): JSX.Element {
-  const shown = text.replaceAll('\t', ' · ');
+  const shown = text.replaceAll('\t', ' | ');
   if (kind === 'same') return <>{shown}</>;
   if (kind === 'added') return <ins>{marked ? `[+${shown}]` : shown}</ins>;
   return <del>{marked ? `[-${shown}]` : shown}</del>;

@@ -106,7 +106,7 @@ export async function timelinePage(c: PortalContext, clips: Clips): Promise<Resp
           ))}
         </ol>
       )}
-      <p class="row small">
+      <p class="row small history-links">
         {older && <a href={`/clips/${clip.id}/history?upTo=${older}`}>Older versions</a>}{' '}
         <a href={`/feeds/${clip.feedToken}`}>Private Atom feed</a>{' '}
         <a href={`/clips/${clip.id}/history.warc`}>Download as WARC</a>

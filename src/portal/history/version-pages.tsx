@@ -31,7 +31,7 @@ export async function versionPage(c: PortalContext, clips: Clips): Promise<Respo
     <div class="stack">
       <ClipHead clip={clip} tab="history" />
       <Card title={`Version ${version.version}`} lead={dateOf(version.at)}>
-        <p class="row small">
+        <p class="row small history-links">
           {older && <a href={`${path}/versions/${older}`}>Older</a>}{' '}
           {newer && <a href={`${path}/versions/${newer}`}>Newer</a>}{' '}
           {older && <a href={`${path}/diff?from=${older}&to=${version.version}`}>What changed</a>}{' '}
