@@ -1,15 +1,14 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
-import { connect, createServer } from 'node:net';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import t from 'tap';
 import { ruleFor } from '../../dist/rules/rule.js';
 import { eventually, openArchive, pageWith } from '../support/archive.js';
 import { startCommand, startServer } from '../support/cli.js';
-import { emptyPostgres, needsPostgres } from '../support/databases.js';
+import { needsCluster, startCluster } from '../support/cluster.js';
 import { killRefreshes } from '../support/kills.js';
 import { startOrigin } from '../support/origin.js';
+import { portalClient } from '../support/portal.js';
 import { tempFolder } from '../support/temp.js';
 
 t.setTimeout(180_000);
@@ -44,33 +43,6 @@ async function assertEveryEditionOnce(t, newsroom, { versions, current }, clip) 
     (await versions(clip)).map(({ content }) => content.text),
     editions,
   );
-}
-
-/** Stands between the processes and PostgreSQL. To them, `down` and then `up` is a restart. */
-async function startRelay(t, database) {
-  const { hostname, port } = new URL(database);
-  const sockets = new Set();
-  const server = createServer((client) => {
-    const upstream = connect(port, hostname);
-    for (const [from, to] of [
-      [client, upstream],
-      [upstream, client],
-    ]) {
-      sockets.add(from);
-      from
-        .on('error', () => {})
-        .on('close', () => to.destroy())
-        .pipe(to);
-    }
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = Object.assign(new URL(database), { hostname: '127.0.0.1', port: server.address().port });
-  const down = () => {
-    server.close();
-    for (const socket of sockets) socket.destroy();
-  };
-  t.teardown(down);
-  return { url: url.href, down, up: () => once(server.listen(url.port, '127.0.0.1'), 'listening') };
 }
 
 async function startWorker(t, args) {
@@ -109,30 +81,39 @@ t.test('on SQLite, a restart loses no job', async (t) => {
   t.equal((await install.current(clip)).error, undefined);
 });
 
-t.test('two nodes and two workers on one PostgreSQL', needsPostgres, async (t) => {
-  const [newsroom, database] = [await startNewsroom(t), await emptyPostgres(t)];
-  const relay = await startRelay(t, database);
-  const install = await openArchive(t, { location: { database } });
-  const shared = ['--database', relay.url];
+t.test('two nodes and two workers on one PostgreSQL', needsCluster, async (t) => {
+  const [newsroom, cluster] = [await startNewsroom(t), await startCluster(t)];
+  const shared = ['--database', cluster.url];
+  const still = `${newsroom.url}/still`;
   const rules = tempFolder({
-    'a.yaml': `version: 1\nrules:\n  - { name: file, match: "${newsroom.url}/still?ruled", regions: [{ selector: h1 }] }`,
+    'a.yaml': `version: 1\nrules:\n  - { name: file, match: "${still}?ruled", regions: [{ selector: h1 }] }`,
   });
   const env = { SUBPAGE_ARCHIVE_RUN_JOBS: 'false' };
-  const startNode = () => startServer(t, [...shared, '--allow-private', '--rules', join(rules)], { env });
-  const [nodeA, nodeB, firstWorker] = await Promise.all([startNode(), startNode(), startWorker(t, shared)]);
+  const startNode = () => startServer(t, [...shared, '--allow-private', '--rules', rules], { env });
+  // All at once, so that they race to set up the empty database.
+  const [nodeA, nodeB, doomed, install] = await Promise.all([
+    startNode(),
+    startNode(),
+    startWorker(t, shared),
+    openArchive(t, { location: { database: cluster.url } }),
+  ]);
+  const nodes = [nodeA, nodeB];
+  const onEachNode = (ask) => Promise.all(nodes.map(ask));
+  const rulesFor = (url) => onEachNode(async (node) => (await throughProxy(node, url)).rule);
+  const browser = portalClient(nodeA.url);
+  const statusesOf = (path) => onEachNode(async ({ url }) => (await browser.get(url + path)).status);
 
-  const still = `${newsroom.url}/still`;
-  t.equal((await throughProxy(nodeB, still)).rule, undefined);
-  const saved = await fetch(`${nodeA.url}/api/v1/clips`, {
-    method: 'POST',
-    headers: { authorization: AUTHORIZATION, 'content-type': 'application/json' },
-    body: JSON.stringify({ rule: ruleFor({ name: 'still', url: still, regions: [{ selector: '#clip' }] }) }),
-  });
-  t.equal(saved.status, 201);
+  await browser.get('/sign-in');
+  await browser.post('/sign-in', { name: 'ada', password: 'a long password' });
+  t.same(await statusesOf('/archive'), [200, 200], 'a sign-in on one node holds on the other');
+  t.same(await rulesFor(still), [undefined, undefined]);
+  const rule = ruleFor({ name: 'still', url: still, regions: [{ selector: '#clip' }] });
+  t.equal((await browser.api('POST', '/clips', { rule })).status, 201);
   await eventually(async () => (await throughProxy(nodeB, still)).rule === 'still');
-  t.notMatch(
-    (await throughProxy(nodeB, still)).body,
-    'Elsewhere',
+  const { body } = await throughProxy(nodeB, still);
+  t.same(
+    [body.includes('Always the same'), body.includes('Elsewhere')],
+    [true, false],
     'a clip saved on one node is served by the other',
   );
 
@@ -140,15 +121,29 @@ t.test('two nodes and two workers on one PostgreSQL', needsPostgres, async (t) =
   await newsroom.hold();
   const workers = await Promise.all([startWorker(t, shared), startWorker(t, shared)]);
   newsroom.isHolding = false;
-  firstWorker.child.kill('SIGKILL');
+  doomed.child.kill('SIGKILL');
   await assertEveryEditionOnce(t, newsroom, install, clip);
 
-  relay.down();
-  await Promise.all(workers.map((worker) => worker.logged(({ msg }) => msg.startsWith('jobs paused'))));
-  t.equal((await throughProxy(nodeB, `${still}?ruled`)).rule, 'file', 'the rule files keep serving');
-  newsroom.isHolding = false;
-  await relay.up();
-  await Promise.all(workers.map((worker) => worker.logged(({ msg }) => msg === 'jobs resumed')));
-  await assertEveryEditionOnce(t, newsroom, install, clip);
-  t.equal((await throughProxy(nodeA, still)).rule, 'still');
+  for (const mode of ['fast', 'immediate']) {
+    const seen = workers.map(({ lines }) => new Set(lines));
+    const allLog = (start) =>
+      Promise.all(
+        workers.map(({ logged }, n) => logged((line) => !seen[n].has(line) && line.msg.startsWith(start))),
+      );
+    await cluster.stop(mode);
+    await allLog('jobs paused');
+    t.same(await rulesFor(`${still}?ruled`), ['file', 'file'], `rule files serve after a stop (${mode})`);
+    t.same(await statusesOf('/archive'), [503, 503]);
+    newsroom.isHolding = false;
+    await cluster.start();
+    await allLog('jobs resumed');
+    await assertEveryEditionOnce(t, newsroom, install, clip);
+    t.same(await statusesOf('/archive'), [200, 200], 'still signed in');
+    t.same(await rulesFor(still), ['still', 'still']);
+  }
+
+  const cookie = [...browser.cookies].map((pair) => pair.join('=')).join('; ');
+  await browser.post(`${nodeB.url}/sign-out`);
+  const { status } = await portalClient(nodeA.url, { cookie }).get('/archive');
+  t.equal(status, 303, 'signing out on one node ends the sign-in on the other');
 });
