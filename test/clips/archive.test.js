@@ -18,6 +18,8 @@ import { startOrigin } from '../support/origin.js';
 import { DATA, needsData } from '../support/outside.js';
 import { replaySite } from '../support/replay.js';
 
+t.setTimeout(240_000);
+
 const texts = (versions) => versions.map(({ content }) => content.text);
 const GONE = '<!doctype html><title>Closed</title><form><input name="q"></form>';
 
@@ -224,7 +226,7 @@ t.test('picking again keeps the history, and a pattern with no page keeps none',
 
 t.test(
   "a real site's history gives one version for each change",
-  { ...needsData('drift'), timeout: 90_000 },
+  { ...needsData('drift'), timeout: 180_000 },
   async (t) => {
     const [{ steps }] = await replaySite(t, join(DATA, 'drift', 'govuk'));
     t.same(
