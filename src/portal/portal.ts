@@ -25,7 +25,7 @@ import {
 import { checkAccess, checkFormToken } from './guards.js';
 import { identify } from './identify.js';
 import { linkQuery } from './link-sign-in.js';
-import { queryOf } from './request.js';
+import { isForwarded, queryOf } from './request.js';
 
 export interface PortalOptions {
   readonly settings: Pick<Settings, 'portal' | 'limits'>;
@@ -61,10 +61,7 @@ function baseOf(c: PortalContext, { publicUrl, tls }: Settings['portal']): strin
   const { url, proxied } = c.var.arrival;
   if (publicUrl === undefined || proxied) return url.origin;
   const { origin, host } = new URL(publicUrl);
-  const isForwarded = ['forwarded', 'x-forwarded-proto', 'x-forwarded-for'].some((name) =>
-    c.req.header(name),
-  );
-  return isForwarded || (host === url.host && !tls) ? origin : url.origin;
+  return isForwarded(c) || (host === url.host && !tls) ? origin : url.origin;
 }
 
 function useProfile(c: PortalContext, profile: Profile): void {

@@ -13,6 +13,12 @@ export function isApi(c: PortalContext): boolean {
   return c.req.path.startsWith(`${API_ROOT}/`);
 }
 
+/** A server in front of us passed it on, so its address says nothing of who sent it. */
+export function isForwarded(c: PortalContext): boolean {
+  const marks = ['forwarded', 'x-forwarded-for', 'x-forwarded-proto', 'x-real-ip'];
+  return marks.some((name) => c.req.header(name) !== undefined);
+}
+
 export function userOf(c: PortalContext): Identity {
   if (!c.var.user) throw new SubpageError('unauthenticated', 'Sign in first.');
   return c.var.user;

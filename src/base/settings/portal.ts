@@ -6,6 +6,13 @@ export const portal = z.strictObject({
     .url({ protocol: /^https?$/ })
     .optional()
     .describe('The address at which people reach the portal.'),
+  proxyAddress: z
+    .string()
+    .refine((text) => /^[^/@?#]+:\d+$/.test(text) && URL.canParse(`http://${text}`), 'expected HOST:PORT')
+    .optional()
+    .describe(
+      'The HOST:PORT that /setup and the PAC file give devices. By default, the one the client came by.',
+    ),
   tls: z
     .strictObject({
       cert: z.string().describe('A PEM file with the certificate chain.'),

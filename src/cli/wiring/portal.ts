@@ -10,6 +10,8 @@ import { historyFeature } from '../../portal/history/feature.js';
 import { operationsFeature } from '../../portal/operations/feature.js';
 import { pickFeature } from '../../portal/pick/feature.js';
 import { createPortal, type Portal } from '../../portal/portal.js';
+import { setupFeature } from '../../portal/setup/feature.js';
+import { parseListenAddress } from '../../proxy/own-address.js';
 import type { Services } from '../services.js';
 
 export interface PortalServices extends Services {
@@ -31,6 +33,7 @@ function featuresOf(services: PortalServices): PortalFeature[] {
     pickFeature({ ...services, limits: settings.limits }),
     gatewayFeature({ pipeline, enabled: settings.devices.gateway, auth: settings.auth === true }),
     accountFeature({ ...services, lifetime: settings.portal.signInLifetime }),
+    setupFeature({ ...services, listenHost: parseListenAddress(settings.listen).host }),
     adminFeature({ ...services, users: accounts.users }),
     operationsFeature({
       metricsFrom: settings.metrics.allow,

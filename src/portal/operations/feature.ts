@@ -1,6 +1,7 @@
 /** The routes that operators' tools call. */
 import { hostMatcher } from '../../upstream/host-pattern.js';
 import type { PortalContext, PortalFeature, Route } from '../feature.js';
+import { isForwarded } from '../request.js';
 
 export interface OperationsOptions {
   /** Networks that may read the metrics without signing in. */
@@ -10,15 +11,13 @@ export interface OperationsOptions {
   pingStore(): Promise<void>;
 }
 
-const FORWARDING_HEADERS = ['forwarded', 'x-forwarded-for', 'x-real-ip', 'via'];
-
 export function operationsFeature({ metricsFrom, metricsText, pingStore }: OperationsOptions): PortalFeature {
   const isListed = hostMatcher(metricsFrom);
 
   /** A request that a front server or we ourselves passed on has a trusted address and an unknown sender. */
   function mayReadMetrics(c: PortalContext): boolean {
     const { arrival, user } = c.var;
-    const isDirect = !arrival.proxied && !FORWARDING_HEADERS.some((name) => c.req.header(name) !== undefined);
+    const isDirect = !arrival.proxied && !isForwarded(c) && c.req.header('via') === undefined;
     return user?.admin === true || (isDirect && isListed(arrival.address, 0));
   }
 

@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import type { Authority } from '../../authority/authority.js';
+import { PORTAL_HOST } from '../../base/portal-host.js';
+import type { Settings } from '../../base/settings/schema.js';
+import type { PortalContext } from '../feature.js';
+import { isForwarded, readQuery } from '../request.js';
+import { page } from '../respond.js';
+import { Card, Notice, PageHead, Tabs } from '../ui/blocks.js';
+import { LinkButton } from '../ui/forms.js';
+import { isLoopback, networkHost, proxyAddress } from './address.js';
+import { Check } from './check.js';
+import { QrCode } from './qr-code.js';
+import { DEVICES, type Device, deviceOf, Steps } from './steps.js';
+
+export interface SetupOptions {
+  readonly settings: Pick<Settings, 'portal' | 'upstream' | 'devices' | 'auth'>;
+  readonly authority: Pick<Authority, 'certificate' | 'fingerprint' | 'name'>;
+  /** The host of `listen`. */
+  readonly listenHost: string;
+}
+
+const KINDS = Object.keys(DEVICES) as Device[];
+const setupQuery = z.object({ device: z.enum(KINDS).optional().catch(undefined) });
+
+export function setupPage(c: PortalContext, options: SetupOptions, probePath: string): Promise<Response> {
+  const { settings, authority, listenHost } = options;
+  const { compact, arrival } = c.var;
+  const { publicUrl } = settings.portal;
+  const reached = proxyAddress(c, settings.portal);
+  const isAtServer = isLoopback(reached.host) && isLoopback(arrival.address) && !isForwarded(c);
+  const isShutIn = isAtServer && isLoopback(listenHost);
+  const host = (isAtServer && !isShutIn && networkHost()) || reached.host;
+  const { port } = reached;
+  // The proxy's port always speaks plain HTTP, and so can be read before the device trusts anything.
+  const portal = `http://${host}:${port}`;
+  const pac = `${portal}/proxy.pac`;
+  const device =
+    readQuery(c, setupQuery).device ?? (compact ? 'old' : deviceOf(c.req.header('user-agent') ?? ''));
+  const policy = { 'connect-src': `http://${PORTAL_HOST} https://${PORTAL_HOST}` };
+  return page(
+    c,
+    { title: 'Set up', scripts: ['setup.js'], policy },
+    <>
+      <PageHead
+        title="Set up a device"
+        lead={!compact && 'Make Subpage its proxy, and sites arrive trimmed to the parts you picked.'}
+      />
+      {isShutIn && (
+        <Notice tone="warn">
+          Only this computer can reach Subpage now. To let a phone in, start it with{' '}
+          <code>subpage serve --listen 0.0.0.0:{port}</code>, and open this page again.
+        </Notice>
+      )}
+      <Check probePath={probePath} />
+      <Card>
+        <div class="setup-address">
+          <div>
+            <h2>Proxy</h2>
+            <p class="secret">
+              {host}:{port}
+            </p>
+            {!compact && (
+              <p class="small muted">
+                Or automatically, from <a href={pac}>{pac}</a>
+              </p>
+            )}
+            {settings.auth && (
+              <p class="small muted">
+                When it asks you to sign in, give your name and a <a href="/devices">device token</a>.
+              </p>
+            )}
+          </div>
+          {!compact && !isShutIn && (
+            <figure>
+              <QrCode url={new URL('/setup', publicUrl ?? portal).href} />
+              <figcaption class="hint">Open this on a phone</figcaption>
+            </figure>
+          )}
+        </div>
+      </Card>
+      <section class="card" id="steps">
+        {!compact && (
+          <Tabs
+            items={KINDS.map((kind) => ({
+              href: `/setup?device=${kind}#steps`,
+              label: DEVICES[kind],
+              current: kind === device,
+            }))}
+          />
+        )}
+        <Steps
+          {...{ device, host, port, portal, pac }}
+          authority={authority.name}
+          gateway={settings.devices.gateway}
+        />
+      </section>
+      <Card
+        title="Certificate"
+        lead="It lets Subpage trim HTTPS pages. Whoever runs this server could read any site on a device that trusts it, so install it only if you trust them."
+      >
+        <p class="small muted">
+          The device should show the name {authority.name}, and this SHA-256 fingerprint:
+        </p>
+        <p class="fingerprint">{authority.fingerprint.replace(/((?:\w\w:){7}\w\w):/g, '$1 ')}</p>
+        <LinkButton href="/ca.crt" tone="primary">
+          Download certificate
+        </LinkButton>
+      </Card>
+    </>,
+  );
+}
