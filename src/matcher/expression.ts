@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { anchorSchema } from './exact/anchor.js';
+import { fingerprintSchema } from './similar/fingerprint.js';
+import { cellsSchema } from './table.js';
 
 export const expressionSchema = z
   .strictObject({
@@ -7,6 +9,8 @@ export const expressionSchema = z
     name: z.string().optional().describe('What the region was called when it was picked.'),
     url: z.string().optional().describe('The page on which it was picked.'),
     ...anchorSchema.shape,
+    cells: cellsSchema.optional(),
+    fingerprint: fingerprintSchema,
   })
   .describe('A region as `subpage define` or the picker wrote it.');
 

@@ -2,26 +2,64 @@ import { select } from '../html/select.js';
 import { skeletonOf } from '../html/skeleton.js';
 import { rangeOf, type TagList, type TagRange } from '../html/tag-list.js';
 import { findByText, nearest, skeletonMatches } from './exact/anchor.js';
-import type { Region } from './expression.js';
+import { explainExact, explainOutcome } from './explain.js';
+import type { Expression, Region } from './expression.js';
+import { type RegionRecord, readMemory, writeMemory } from './learn/memory.js';
+import { type Followed, type FollowOptions, follow } from './learn/track.js';
 import { findPasted } from './paste/find-pasted.js';
-import { joinMatches, type Match, type MatchMethod, NOT_FOUND, type RegionMatch } from './result.js';
+import {
+  type Explanation,
+  joinMatches,
+  type Match,
+  type MatchMethod,
+  NOT_FOUND,
+  type RegionMatch,
+} from './result.js';
+import { toPortrait } from './similar/fingerprint.js';
+import { once, type Survey, surveyOf } from './survey/survey.js';
+import { findCells } from './table.js';
+import { followPath, observe } from './typed.js';
 
 export interface FindOptions {
-  readonly method?: 'auto' | 'exact';
+  readonly method?: 'auto' | 'exact' | undefined;
   /** What an earlier match of the same regions returned. Anything else is ignored. */
   readonly memory?: unknown;
   /** False skips the work of learning, and returns no memory. */
-  readonly learn?: boolean;
-  readonly explain?: boolean;
+  readonly learn?: boolean | undefined;
+  readonly explain?: boolean | undefined;
   /** For each region, what a browser shows today in the rectangle where it was picked. */
-  readonly atRect?: readonly (TagRange | undefined)[];
+  readonly atRect?: readonly (TagRange | undefined)[] | undefined;
+}
+
+interface Task extends FollowOptions {
+  readonly page: TagList;
+  readonly survey: () => Survey;
+  readonly record: RegionRecord;
+}
+
+interface Finding {
+  readonly match: RegionMatch;
+  /** Present when something was learned. */
+  readonly record?: RegionRecord | undefined;
+  /** What the fingerprint made of the page, if it was asked. */
+  readonly followed?: Followed | undefined;
 }
 
 function matchOf(method: MatchMethod, ranges: readonly TagRange[]): RegionMatch {
-  return ranges.length ? { status: 'found', method, repaired: false, confidence: 1, ranges } : NOT_FOUND;
+  return ranges.length > 0 ? { status: 'found', method, repaired: false, confidence: 1, ranges } : NOT_FOUND;
 }
 
-function findRegion(page: TagList, region: Region): RegionMatch {
+function matchFrom({ sighting, repaired }: Followed, within: (range: TagRange) => TagRange[]): RegionMatch {
+  const ranges = sighting ? within(sighting.range) : [];
+  if (!sighting || ranges.length === 0) return NOT_FOUND;
+  return { status: 'found', method: sighting.method, repaired, confidence: sighting.confidence, ranges };
+}
+
+function servedOf(page: TagList, { cells }: Expression, range: TagRange): TagRange[] {
+  return cells ? findCells(page, range, cells) : [range];
+}
+
+function findExactly(page: TagList, region: Region): RegionMatch {
   if ('selector' in region) {
     return matchOf(
       'selector',
@@ -29,13 +67,76 @@ function findRegion(page: TagList, region: Region): RegionMatch {
     );
   }
   if ('text' in region) return matchOf('text', findPasted(page, region.text).slice(0, 1));
-  const same = findByText(page, region.expression);
-  if (same) return matchOf('text', [same]);
-  const range = nearest(skeletonMatches(skeletonOf(page), region.expression), region.expression);
-  return matchOf('skeleton', range ? [range] : []);
+  const { expression } = region;
+  const same = findByText(page, expression);
+  const range = same ?? nearest(skeletonMatches(skeletonOf(page), expression), expression);
+  return matchOf(same ? 'text' : 'skeleton', range ? servedOf(page, expression, range) : []);
 }
 
-export function findRegions(page: TagList, regions: readonly Region[], _options: FindOptions = {}): Match {
-  const matches = regions.map((region) => findRegion(page, region));
-  return { ...joinMatches(matches), regions: matches };
+function findExpression(task: Task, expression: Expression): Finding {
+  const original = { anchor: expression, portrait: toPortrait(expression.fingerprint) };
+  const followed = follow(task.survey(), original, task.record.parts[0]?.track, task);
+  const match = matchFrom(followed, (range) => servedOf(task.page, expression, range));
+  const { track } = followed;
+  return { match, followed, record: track && match.status === 'found' ? { parts: [{ track }] } : undefined };
+}
+
+/** A typed region by what was learned while it still matched. */
+function findRemembered(task: Task): Finding {
+  const { parts, path } = task.record;
+  const all = parts.map(({ original, track }) => original && follow(task.survey(), original, track, task));
+  const within = (range: TagRange): TagRange[] => (path ? followPath(task.page, range, path) : [range]);
+  const match = joinMatches(all.map((followed) => (followed ? matchFrom(followed, within) : NOT_FOUND)));
+  const learned = parts.map((part, at) => ({ ...part, track: all[at]?.track ?? part.track }));
+  const isNew = all.some((followed) => followed?.track);
+  return { match, followed: all[0], record: isNew ? { ...task.record, parts: learned } : undefined };
+}
+
+function findSelector(task: Task, selector: string): Finding {
+  const match = findExactly(task.page, { selector });
+  if (match.status === 'found') {
+    return { match, record: task.learn ? observe(task.survey(), task.record, match.ranges) : undefined };
+  }
+  const finding = findRemembered(task);
+  if (finding.match.status === 'not-found') return finding;
+  return { ...finding, match: { ...finding.match, method: 'similar', repaired: true } };
+}
+
+/** Typed text points at a region once. From then on the region is followed, even as it outgrows the text. */
+function findText(task: Task, text: string): Finding {
+  const finding = findRemembered(task);
+  if (finding.match.status === 'found') return finding;
+  const match = findExactly(task.page, { text });
+  if (match.status === 'not-found') return finding;
+  return { match, record: task.learn ? observe(task.survey(), task.record, match.ranges) : undefined };
+}
+
+function findRegion(task: Task, region: Region): Finding {
+  if ('selector' in region) return findSelector(task, region.selector);
+  return 'text' in region ? findText(task, region.text) : findExpression(task, region.expression);
+}
+
+/** Finds the regions of one rule on a page. */
+export function findRegions(page: TagList, regions: readonly Region[], options: FindOptions = {}): Match {
+  const { method = 'auto', learn = true, explain = false } = options;
+  const survey = once(() => surveyOf(page));
+  const records = readMemory(options.memory, regions);
+  const findings = regions.map((region, at): Finding => {
+    if (method === 'exact') return { match: findExactly(page, region) };
+    const record = records[at] ?? { parts: [] };
+    return findRegion(
+      { page, survey, record, learn, thorough: explain, atRect: options.atRect?.[at] },
+      region,
+    );
+  });
+  const matches = findings.map(({ match }) => match);
+  const learned = findings.map(({ record }, at) => record ?? records[at] ?? { parts: [] });
+  const explanationOf = ({ match, followed }: Finding): Explanation =>
+    followed ? explainOutcome(survey(), followed, match) : explainExact(match);
+  return {
+    ...joinMatches(matches),
+    regions: matches,
+    ...(findings.some(({ record }) => record) && { memory: writeMemory(learned, regions) }),
+    ...(explain && { explanation: findings.map(explanationOf) }),
+  };
 }

@@ -23,7 +23,7 @@ export const anchorSchema = z.strictObject({
 
 export type Anchor = z.infer<typeof anchorSchema>;
 
-function abridgedText(page: TagList, range: TagRange): string {
+export function abridgedText(page: TagList, range: TagRange): string {
   const text = textOf(page, range);
   return text.length <= LONGEST_TEXT ? text : `${clip(text, LONGEST_TEXT)}… ${digestOf(text)}`;
 }

@@ -1,0 +1,44 @@
+/** Reads the page histories, and scores an answer against its label. */
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { parsePage } from '../../dist/html/parse.js';
+
+const LEAST_F1 = 0.9;
+
+/** Each site's `cases.json`, with `bytes` and the parsed `page` added to its snapshots. */
+export function* readSites(folder) {
+  for (const name of readdirSync(folder).sort()) {
+    const file = join(folder, name, 'cases.json');
+    if (!existsSync(file)) continue;
+    const site = JSON.parse(readFileSync(file, 'utf8'));
+    const snapshots = site.snapshots.map((snapshot) => {
+      const bytes = gunzipSync(readFileSync(join(folder, name, snapshot.file)));
+      return { ...snapshot, bytes, page: parsePage(bytes, { charset: site.charset }) };
+    });
+    yield { ...site, snapshots };
+  }
+}
+
+function wordsOf(text) {
+  return text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
+}
+
+function f1(text, expected) {
+  const [found, wanted] = [wordsOf(text), wordsOf(expected)];
+  const left = new Map();
+  for (const word of wanted) left.set(word, (left.get(word) ?? 0) + 1);
+  let shared = 0;
+  for (const word of found) {
+    if (!left.get(word)) continue;
+    left.set(word, left.get(word) - 1);
+    shared++;
+  }
+  return (2 * shared) / (found.length + wanted.length);
+}
+
+/** `text` is null for "not found", and `expected` for a region that is gone. */
+export function verdictOf(text, expected) {
+  if (text === null) return expected === null ? 'right' : 'missed';
+  return expected !== null && f1(text, expected) >= LEAST_F1 ? 'right' : 'wrong';
+}

@@ -1,0 +1,44 @@
+/** What is stored between pages for the regions of one rule. */
+import { z } from 'zod';
+import { digestOf } from '../digest.js';
+import type { Region } from '../expression.js';
+import { likenessSchema, trackSchema } from './track.js';
+
+const partSchema = z.object({
+  /** How a typed region looked at first sight. An expression carries its own. */
+  original: likenessSchema.optional(),
+  track: trackSchema.optional(),
+});
+
+const recordSchema = z.object({
+  /** Names the region that this was learned for. */
+  key: z.string(),
+  parts: z.array(partSchema),
+  /** For a selector with many matches: the tags that lead to them from the one part that holds them all. */
+  path: z.string().optional(),
+});
+
+const memorySchema = z.object({ version: z.literal(1), regions: z.array(recordSchema) });
+
+export type Part = z.infer<typeof partSchema>;
+export type RegionRecord = Omit<z.infer<typeof recordSchema>, 'key'>;
+
+function keyOf(region: Region): string {
+  if ('selector' in region) return digestOf(`selector ${region.selector}`);
+  if ('text' in region) return digestOf(`text ${region.text}`);
+  const { start, end, text, pattern } = region.expression;
+  return digestOf(`expression ${start} ${end} ${pattern} ${text}`);
+}
+
+/** One record for each region. What is damaged, of another version or for another region counts as nothing. */
+export function readMemory(memory: unknown, regions: readonly Region[]): RegionRecord[] {
+  const records = memory ? (memorySchema.safeParse(memory).data?.regions ?? []) : [];
+  return regions.map((region) => {
+    const key = keyOf(region);
+    return records.find((record) => record.key === key) ?? { parts: [] };
+  });
+}
+
+export function writeMemory(records: readonly RegionRecord[], regions: readonly Region[]): object {
+  return { version: 1, regions: regions.map((region, at) => ({ ...records[at], key: keyOf(region) })) };
+}

@@ -1,0 +1,71 @@
+/** Draws the portrait of a region from one page. */
+import { type Anchor, skeletonMatches } from '../exact/anchor.js';
+import { type Box, membersOf, type Span } from '../survey/outline.js';
+import type { Channel, Survey } from '../survey/survey.js';
+import { looksTransient } from '../survey/tokens.js';
+import { boxesRead } from './masks.js';
+import { firstSteadiness, type Portrait } from './portrait.js';
+import { isWhole } from './runs.js';
+import { firstText, SIGNALS, type Signal, titleOf } from './signals.js';
+
+/** The tokens most particular to some boxes: those that are there often, and seldom elsewhere. */
+function mostParticular(survey: Survey, channel: Channel, boxes: readonly (Box | undefined)[]): string[] {
+  const counts = new Map<string, number>();
+  for (const box of boxes) {
+    for (const token of box ? survey.tokens(channel, box) : [])
+      counts.set(token, (counts.get(token) ?? 0) + 1);
+  }
+  return [...counts]
+    .map(([token, count]) => {
+      const holders = Math.max(count, survey.holders(channel, token).length);
+      return { token, worth: (count ** 2 / holders) * (looksTransient(token) ? 0.3 : 1) };
+    })
+    .sort((one, other) => other.worth - one.worth)
+    .map(({ token }) => token);
+}
+
+function tokensOf(survey: Survey, signal: Signal, span: Span): string[] {
+  const title = titleOf(span, survey);
+  if (signal.name === 'title' || signal.name === 'opening') {
+    const text = signal.name === 'title' ? title : title ? undefined : firstText(span, survey);
+    return text ? [...survey.tokens('phrase', text)] : [];
+  }
+  // Under a title of its own, the heading above a region is only that of its neighbour.
+  if (signal.name === 'heading' && title && span.first.heading?.parent !== span.first.parent) return [];
+  return signal.sources.flatMap((source) =>
+    mostParticular(survey, source.channel, boxesRead(survey, source, span)).slice(0, signal.kept),
+  );
+}
+
+export function layoutOf(survey: Survey, anchor: Anchor): Pick<Portrait, 'texts' | 'items' | 'occurrence'> {
+  const skeleton = survey.skeleton();
+  const matches = skeletonMatches(skeleton, anchor);
+  const start = skeleton.starts[skeleton.itemsIn(anchor).from];
+  const occurrence = `${matches.findIndex((match) => match.start === start) + 1} of ${matches.length}`;
+  return { texts: survey.texts.length, items: skeleton.items.length, occurrence };
+}
+
+/** None of its clues is yet known to be telling: `setApart` finds which are. */
+export function sketch(survey: Survey, span: Span, anchor: Anchor): Portrait {
+  const clues: Portrait['clues'] = {};
+  for (const signal of SIGNALS) {
+    const tokens = [...new Set(tokensOf(survey, signal, span))];
+    if (tokens.length === 0) continue;
+    clues[signal.name] = tokens.map((token) => ({
+      token,
+      steadiness: firstSteadiness(signal, token),
+      telling: false,
+    }));
+  }
+  const parts = membersOf(survey, span).length;
+  const isSeries = parts > 1 && span.first.parent === span.last.parent && isWhole(survey.page, span);
+  return {
+    tag: survey.page.name(anchor.start),
+    parts,
+    ...(isSeries && { whole: true }),
+    size: survey.sizeOf(span),
+    ...layoutOf(survey, anchor),
+    clues,
+    others: [],
+  };
+}

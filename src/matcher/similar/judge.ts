@@ -1,0 +1,129 @@
+/** Scores any span of one page against one portrait. */
+import { isSameSpan, membersOf, type Span } from '../survey/outline.js';
+import type { Survey } from '../survey/survey.js';
+import { createEvidence, type Standing } from './evidence.js';
+import { directReader, indexedReader, type MaskReader } from './masks.js';
+import { type Clue, isName, isPhrase, type Portrait } from './portrait.js';
+import { firstText, SIGNALS, type Signal, type SignalName, titleOf } from './signals.js';
+
+/** A span that something other than the fingerprint points at. */
+export interface Hint {
+  readonly name: 'text' | 'skeleton' | 'rectangle';
+  readonly span: Span;
+  readonly score: number;
+}
+
+interface Term {
+  readonly name: string;
+  score(span: Span): number;
+}
+
+export interface Judge {
+  readonly terms: readonly Term[];
+  /** The log of the odds that a span is the region, against the region being gone. */
+  score(span: Span): number;
+  /** Which of a signal's clues a span has. */
+  mask(name: SignalName, span: Span): number;
+}
+
+/** Sizes within this log ratio count as much the same. Beyond it the penalty grows slowly: lists do grow. */
+const SIZE_SPREAD = 0.6;
+const SMALL_TEXT = 20;
+const NAMED_AS_ANOTHER = -2.5;
+const HOLDS_ANOTHER = -1.5;
+const OTHER_SHAPE = -1;
+/** What is left of a missing clue's force when the whole page was reworded or restyled. */
+const LEAST_FORCE = 0.3;
+
+export function sizeRatio(size: number, known: number): number {
+  return Math.abs(Math.log((size + SMALL_TEXT) / (known + SMALL_TEXT)));
+}
+
+export function countOf(survey: Survey, signal: Signal, token: string): number {
+  return signal.sources.reduce((sum, { channel }) => sum + survey.holders(channel, token).length, 0);
+}
+
+/** How much of the page's old names, and of the old wording around the region, is still there. */
+function survivalOf(survey: Survey, portrait: Portrait): { names: number; wording: number } {
+  const names = Object.values(portrait.clues)
+    .flat()
+    .filter(({ token }) => isName(token));
+  const keptNames = names.filter(({ token }) => survey.holders('marks', token).length > 0).length;
+  const keptWording = portrait.others.some((token) => survey.holders('phrase', token).length > 0);
+  return {
+    names: Math.min(1, LEAST_FORCE + keptNames / (names.length || 1)),
+    wording: keptWording || portrait.others.length === 0 ? 1 : LEAST_FORCE,
+  };
+}
+
+function createStandings(survey: Survey, portrait: Portrait): (signal: Signal, clue: Clue) => Standing {
+  const survival = survivalOf(survey, portrait);
+  return (signal, { token }) => {
+    const count = countOf(survey, signal, token);
+    if (count > 0) return { count, force: 1 };
+    const isWording = isPhrase(token) || signal.name === 'words';
+    return { count, force: isWording ? survival.wording : isName(token) ? survival.names : 1 };
+  };
+}
+
+function shapeScore(survey: Survey, portrait: Portrait, span: Span): number {
+  if (portrait.parts === 1) return span.first === span.last ? 0 : 2 * OTHER_SHAPE;
+  if (portrait.whole) return 0;
+  return membersOf(survey, span).length === portrait.parts ? 0 : OTHER_SHAPE;
+}
+
+/** With `local`, nothing is read but the spans that are asked about, and every clue is taken to be rare. */
+export function createJudge(
+  survey: Survey,
+  portrait: Portrait,
+  { hints = [], local = false }: { hints?: readonly Hint[]; local?: boolean } = {},
+): Judge {
+  const readerOf = local ? directReader : indexedReader;
+  const standingOf = local ? (): Standing => ({ count: 1, force: 1 }) : createStandings(survey, portrait);
+  const masks = new Map<SignalName, MaskReader>();
+  const terms: Term[] = [];
+  for (const signal of SIGNALS) {
+    const clues = portrait.clues[signal.name];
+    if (!clues?.length) continue;
+    const read = readerOf(
+      survey,
+      signal.sources,
+      clues.map(({ token }) => token),
+    );
+    const boxes = survey.boxes.length;
+    const weigh = createEvidence({ signal, clues, boxes, standingOf: (clue) => standingOf(signal, clue) });
+    masks.set(signal.name, read);
+    terms.push({ name: signal.name, score: (span) => weigh(read(span)) });
+  }
+
+  const holds = readerOf(survey, [{ channel: 'phrase', reach: 'within' }], portrait.others);
+  const isNamed = readerOf(
+    survey,
+    [{ channel: 'phrase', reach: (span) => [titleOf(span, survey) ?? firstText(span, survey)] }],
+    portrait.others,
+  );
+  terms.push(
+    {
+      name: 'others',
+      score: (span) => (holds(span) ? (isNamed(span) ? NAMED_AS_ANOTHER : HOLDS_ANOTHER) : 0),
+    },
+    {
+      name: 'size',
+      score: (span) => -Math.log1p((sizeRatio(survey.sizeOf(span), portrait.size) / SIZE_SPREAD) ** 2),
+    },
+    { name: 'shape', score: (span) => shapeScore(survey, portrait, span) },
+    ...hints.map(
+      (hint): Term => ({ name: hint.name, score: (span) => (isSameSpan(span, hint.span) ? hint.score : 0) }),
+    ),
+  );
+
+  return {
+    terms,
+    score(span) {
+      let sum = 0;
+      for (const term of terms) sum += term.score(span);
+      return sum;
+    },
+    mask: (name, span) => masks.get(name)?.(span) ?? 0,
+  };
+}

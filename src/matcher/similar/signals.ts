@@ -1,0 +1,96 @@
+/** The signals by which a region is known: where each one looks, and how far it can be trusted. */
+import { type Box, childBoxes, membersOf, type Outline, type Span } from '../survey/outline.js';
+import type { Channel } from '../survey/survey.js';
+
+export const SIGNAL_NAMES = [
+  'title',
+  'opening',
+  'own',
+  'children',
+  'inside',
+  'words',
+  'links',
+  'heading',
+  'before',
+  'after',
+  'ancestors',
+  'place',
+] as const;
+export type SignalName = (typeof SIGNAL_NAMES)[number];
+
+type Reach = (span: Span, outline: Outline) => readonly (Box | undefined)[];
+
+export interface Signal {
+  readonly name: SignalName;
+  /** The boxes that it reads, or all those in the span, and what it reads of them. */
+  readonly sources: readonly { readonly channel: Channel; readonly reach: Reach | 'within' }[];
+  /** The chance that one of its tokens is still there in the next version, until we know better. */
+  readonly steadiness: number;
+  /** How much likelier the region is than a look-alike to have all its telling tokens. */
+  readonly strength: number;
+  /** How many tokens of each source a fingerprint keeps. */
+  readonly kept: number;
+}
+
+/** A kicker, a date or an icon's name may stand before a title. */
+const TEXTS_BEFORE_A_TITLE = 2;
+
+export function titleOf({ first, last }: Span, { texts }: Outline): Box | undefined {
+  const end = Math.min(last.to, first.from + TEXTS_BEFORE_A_TITLE + 1);
+  for (let at = first.from; at < end; at++) if (texts[at]?.inHeading) return texts[at];
+  return undefined;
+}
+
+export function firstText({ first, last }: Span, { texts }: Outline): Box | undefined {
+  return first.from < last.to ? texts[first.from] : undefined;
+}
+
+/** A redesign may turn a heading into a plain text, or the other way round, so both places are read. */
+const label: Reach = (span, outline) => [titleOf(span, outline), firstText(span, outline)];
+
+/** The heading above a span, and the first text of the box around it, such as a row's label. */
+export const headings: Reach = ({ first }, { texts }) => {
+  let around = first.parent;
+  while (around && around.from === first.from) around = around.parent;
+  return [first.heading, around && texts[around.from]];
+};
+
+export const textsBefore: Reach = ({ first }, { texts }) => [
+  texts[first.from - 1],
+  first.previous && first.previous.from < first.from ? texts[first.previous.from] : undefined,
+];
+
+export const textsAfter: Reach = ({ last }, { texts }) => [texts[last.to], texts[last.to + 1]];
+
+const children: Reach = (span, outline) =>
+  span.first === span.last ? childBoxes(outline, span.first) : membersOf(outline, span);
+
+const ancestors: Reach = ({ first: { parent } }) => [parent, parent?.parent];
+
+function signal(
+  name: SignalName,
+  [steadiness, strength, kept]: readonly [number, number, number],
+  reaches: Partial<Record<Channel, Reach | 'within'>>,
+): Signal {
+  const channels = ['phrase', 'words', 'marks', 'links', 'place'] as const;
+  const sources = channels.flatMap((channel) => {
+    const reach = reaches[channel];
+    return reach ? [{ channel, reach }] : [];
+  });
+  return { name, sources, steadiness, strength, kept };
+}
+
+export const SIGNALS: readonly Signal[] = [
+  signal('title', [0.85, 300, 2], { phrase: label }),
+  signal('opening', [0.6, 300, 2], { phrase: label }),
+  signal('own', [0.8, 100, 8], { marks: ({ first }) => [first] }),
+  signal('children', [0.6, 3, 5], { marks: children }),
+  signal('inside', [0.6, 10, 10], { marks: 'within' }),
+  signal('words', [0.45, 100, 8], { phrase: 'within', words: 'within' }),
+  signal('links', [0.5, 10, 5], { links: 'within' }),
+  signal('heading', [0.7, 30, 4], { phrase: headings }),
+  signal('before', [0.5, 6, 3], { phrase: textsBefore, marks: ({ first }) => [first.previous] }),
+  signal('after', [0.5, 6, 3], { phrase: textsAfter, marks: ({ last }) => [last.next] }),
+  signal('ancestors', [0.7, 6, 6], { marks: ancestors }),
+  signal('place', [0.5, 8, 3], { place: ({ first }) => [first] }),
+];

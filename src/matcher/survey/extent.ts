@@ -1,0 +1,41 @@
+/** From a span of boxes back to the tag list. A box has several elements, and any of them may be the region. */
+import { BLOCK_ELEMENTS } from '../../html/elements.js';
+import { rangeOf, type TagList, type TagRange } from '../../html/tag-list.js';
+import { type Box, elementsOf, type Span } from './outline.js';
+import type { Survey } from './survey.js';
+
+/** Innermost first. The root is never served as an element. */
+function choicesIn(page: TagList, box: Box): number[] {
+  return elementsOf(page, box).filter((element) => element > 0);
+}
+
+export function stretchOf(page: TagList, { first, last }: Span): TagRange {
+  return { start: first.outer, end: page.end(last.outer) };
+}
+
+/** A picked element stays as it is. Picked text grows to the block, or the siblings, that it fills. */
+export function widen(page: TagList, span: Span, picked: TagRange): TagRange {
+  if (span.first !== span.last) return stretchOf(page, span);
+  const choices = choicesIn(page, span.first);
+  if (choices.includes(picked.start) && page.end(picked.start) === picked.end) return picked;
+  const block = choices.find((element) => BLOCK_ELEMENTS.has(page.name(element)));
+  return rangeOf(page, block ?? choices.at(-1) ?? span.first.inner);
+}
+
+/** Of a box's elements, the one most like the element that was picked; failing that, the outermost. */
+export function narrow(
+  survey: Survey,
+  span: Span,
+  like: { tag: string; marks: readonly string[] },
+): TagRange {
+  const { page } = survey;
+  if (span.first !== span.last) return stretchOf(page, span);
+  let best = { element: span.first.inner, likeness: -1 };
+  for (const element of choicesIn(page, span.first)) {
+    const name = page.name(element);
+    const shared = survey.marksOf(element).filter((mark) => like.marks.includes(mark)).length;
+    const likeness = name === like.tag ? 2 + shared : name === 'body' ? 0 : 1;
+    if (likeness >= best.likeness) best = { element, likeness };
+  }
+  return rangeOf(page, best.element);
+}
