@@ -1,5 +1,4 @@
 import type { Authority } from '../../authority/authority.js';
-import { messageOf } from '../../base/errors.js';
 import { accountFeature } from '../../portal/account/feature.js';
 import { signInFeature } from '../../portal/account/sign-in.js';
 import { adminFeature } from '../../portal/admin/feature.js';
@@ -17,10 +16,6 @@ import type { Services } from '../services.js';
 export interface PortalServices extends Services {
   readonly authority: Authority;
   readonly metricsText: () => Promise<string>;
-}
-
-export interface RunningPortal extends Portal {
-  announce(base: string): Promise<void>;
 }
 
 /** In the order of their entries in the navigation bar. */
@@ -43,19 +38,6 @@ function featuresOf(services: PortalServices): PortalFeature[] {
   ];
 }
 
-export function openPortal(services: PortalServices): RunningPortal {
-  return {
-    ...createPortal({ ...services, features: featuresOf(services) }),
-    async announce(base) {
-      const code = await services.accounts.firstAdmin.invite().catch((error: unknown) => {
-        services.log.error({ error: messageOf(error) }, 'store failed');
-      });
-      if (code === undefined) return;
-      // Logs are shipped and kept, and this link is as good as the admin's password.
-      const link = new URL(`/welcome?code=${code}`, base);
-      console.error(
-        `There is no admin yet. Make one at this link, which works once, within a day:\n  ${link}`,
-      );
-    },
-  };
+export function openPortal(services: PortalServices): Portal {
+  return createPortal({ ...services, features: featuresOf(services) });
 }

@@ -1,13 +1,15 @@
 /** One running node: the proxy, the portal and the scheduled jobs, on one port. */
 import { openAuthority } from '../../authority/authority.js';
+import type { PortalHandler } from '../../base/arrival.js';
+import { messageOf } from '../../base/errors.js';
 import type { Log } from '../../base/log.js';
 import type { Metrics } from '../../base/metrics.js';
 import { createProxyServer } from '../../proxy/server.js';
-import { openServices, type ServiceExtras } from '../services.js';
+import { openServices, type ServiceExtras, type Services } from '../services.js';
 import type { RunSettings } from '../settings.js';
 import { openJobs } from './jobs.js';
 import { openMetrics } from './metrics.js';
-import { openPortal } from './portal.js';
+import type { PortalServices } from './portal.js';
 
 export interface RunningServer {
   readonly host: string;
@@ -25,6 +27,25 @@ export interface ServerExtras extends Pick<ServiceExtras, 'builtIn'> {
   readonly shareMetrics?: ((registry: Metrics['registry']) => () => Promise<string>) | undefined;
 }
 
+/** The portal is a fifth of the time to start, and a proxy can run for long without it. */
+function portalOnDemand(services: PortalServices): PortalHandler {
+  let handler: Promise<PortalHandler> | undefined;
+  return async (request, response, arrival) => {
+    handler ??= import('./portal.js').then(({ openPortal }) => openPortal(services).handle);
+    await (await handler)(request, response, arrival);
+  };
+}
+
+async function announce({ accounts, log }: Services, base: string): Promise<void> {
+  const code = await accounts.firstAdmin.invite().catch((error: unknown) => {
+    log.error({ error: messageOf(error) }, 'store failed');
+  });
+  if (code === undefined) return;
+  // Logs are shipped and kept, and this link is as good as the admin's password.
+  const link = new URL(`/welcome?code=${code}`, base);
+  console.error(`There is no admin yet. Make one at this link, which works once, within a day:\n  ${link}`);
+}
+
 export async function startServer(
   settings: RunSettings,
   log: Log,
@@ -36,10 +57,9 @@ export async function startServer(
     const authority = await openAuthority(settings.certs);
     const metrics = openMetrics(services);
     const metricsText = extras.shareMetrics?.(metrics.registry) ?? (() => metrics.registry.metrics());
-    const portal = openPortal({ ...services, authority, metricsText });
     const proxy = createProxyServer({
       ...{ settings, upstream, pipeline, authority, log },
-      portal: portal.handle,
+      portal: portalOnDemand({ ...services, authority, metricsText }),
       authenticate: accounts.authenticate,
       observe: metrics.request,
     });
@@ -53,7 +73,7 @@ export async function startServer(
       host,
       port,
       url,
-      announce: () => portal.announce(settings.portal.publicUrl ?? url),
+      announce: () => announce(services, settings.portal.publicUrl ?? url),
       async close() {
         await Promise.all([proxy.close(), jobs.stop()]);
         await services.close();
