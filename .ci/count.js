@@ -8,5 +8,6 @@ for (const section of output.split(/^(?=# Subtest: )/m)) {
 const totals = output.match(/^# \{ total: .*\}$/gm)?.at(-1) ?? '';
 const count = (name) => Number(new RegExp(`${name}: (\\d+)`).exec(totals)?.[1] ?? 0);
 const failed = totals === '' ? 1 : Math.max(count('fail'), output.match(/^not ok /gm)?.length ?? 0);
-console.log(`${count('pass')} passed, ${failed} failed, ${count('skip')} skipped`);
+if (count('skip') > 0) console.log(`${count('skip')} skipped`);
+console.log(`${count('pass')} passed, ${failed} failed`);
 process.exitCode = failed > 0 ? 1 : 0;
