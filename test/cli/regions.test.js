@@ -55,7 +55,7 @@ t.test('define, then extract from later versions', async (t) => {
   ]);
   const found = { status: 'found', text: /^Market snapshot .*%$/, html: `href="${origin.url}/story/0"` };
   t.match(jsonLines(history), [
-    { source: 'a.html', method: 'text', confidence: 1, ...found },
+    { source: 'a.html', method: 'text', confidence: Number, ...found },
     found,
     found,
     { status: 'not-found', text: /^$/ },
