@@ -17,7 +17,7 @@ import { launchChromium } from '../test/support/chromium.js';
 import { readPages } from '../test/support/outside.js';
 
 const BLOCKS_OF_EACH_KIND = 4;
-const RECTANGLES_PER_BLOCK = 3;
+const DRAWN_ROUND = ['box', 'box', 'contents', 'contents'];
 const CAPTURE = readFileSync(new URL('../dist/client/capture.js', import.meta.url), 'utf8');
 
 const [folder, seed = '1'] = process.argv.slice(2);
@@ -51,17 +51,38 @@ async function survey() {
     for (const element of elements) observer.observe(element);
   });
   const uncut = new Set(sightings.filter((each) => each.intersectionRatio > 0.9).map((each) => each.target));
+  /** Round its lines and pictures, which is all that a person sees of a block with no border. */
+  function contentsBox(element) {
+    const rects = [];
+    const walker = document.createTreeWalker(element, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+      const node = walker.currentNode;
+      if (!node.data?.trim() && !node.matches?.('img,svg,video,iframe,input,select,textarea')) continue;
+      const range = new Range();
+      range.selectNode(node);
+      rects.push(range.getBoundingClientRect());
+    }
+    const own = element.getBoundingClientRect();
+    const shown = rects.filter(({ width, height }) => width * height > 4);
+    const from = (side) => Math.max(own[side], Math.min(...shown.map((rect) => rect[side])));
+    const to = (side) => Math.min(own[side], Math.max(...shown.map((rect) => rect[side])));
+    const [x, y] = [from('left'), from('top')];
+    return { x: x + scrollX, y: y + scrollY, width: to('right') - x, height: to('bottom') - y };
+  }
   return elements.map((element, number) => {
     const { x, y, width, height } = element.getBoundingClientRect();
     const shown = element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
     const text = (shown && element.innerText) || '';
     const fits = uncut.has(element) && x >= 0 && y >= 0 && width >= 100 && height >= 16 && height <= 2400;
     const children = [...element.children].filter((child) => isBlock(child) && child.innerText?.trim());
+    const isContent =
+      fits && isBlock(element) && text.trim().length >= 40 && element !== document.documentElement;
     return {
       number,
       text,
       box: { x: x + scrollX, y: y + scrollY, width, height },
-      isContent: fits && isBlock(element) && text.trim().length >= 40 && element !== document.documentElement,
+      contents: isContent && contentsBox(element),
+      isContent,
       isContainer: children.length >= 2,
     };
   });
@@ -136,7 +157,7 @@ const browser = await launchChromium({ teardown: (close) => teardowns.push(close
 const trials = [];
 const carried = [];
 let pages = 0;
-for (const { name, bytes } of readPages(folder)) {
+for (const { bytes } of readPages(folder)) {
   const { elements, layout } = await lookAt(browser, bytes);
   const numberOf = (block) => Number(/bench-(\d+)/.exec(block.classes ?? '')?.[1]);
   const textIn = (choice) =>
@@ -160,12 +181,12 @@ for (const { name, bytes } of readPages(folder)) {
     ...block,
     classes: block.classes?.replace(/bench-\d+/, ''),
   }));
-  for (const { number, text, box } of targets) {
+  for (const { number, text, ...outlines } of targets) {
     const target = layout.blocks.findIndex((block) => numberOf(block) === number);
-    for (let round = 0; round < RECTANGLES_PER_BLOCK; round++) {
-      const rect = roughly(box);
+    for (const round of DRAWN_ROUND) {
+      const rect = roughly(outlines[round]);
       const found = target < 0 ? [''] : attempts(layout, rect, target).map(textIn);
-      trials.push({ name, wanted: text, found, euclidean: euclidean(elements, rect).text });
+      trials.push({ round, wanted: text, found, euclidean: euclidean(elements, rect).text });
     }
     const held = layout.blocks.slice(target, layout.blocks[target]?.end + 1).map((block) => block.text ?? '');
     const [spot] = locate(outline, [partOf(unnumbered, single(layout, target))])?.spots ?? [];
@@ -176,15 +197,19 @@ for (const { name, bytes } of readPages(folder)) {
 await Promise.all(teardowns.map((close) => close()));
 
 const share = (items, test) => Number(((100 * items.filter(test).length) / items.length).toFixed(1));
-const results = Object.fromEntries(
+const results = [...new Set(DRAWN_ROUND)].flatMap((round) =>
   Object.entries(MEASURES).map(([measure, isRight]) => {
+    const some = trials.filter((trial) => trial.round === round);
     const within = (presses) =>
-      share(trials, ({ found, wanted }) => found.slice(0, presses + 1).some((text) => isRight(text, wanted)));
-    const baseline = share(trials, (trial) => isRight(trial.euclidean, trial.wanted));
-    return [
+      share(some, ({ found, wanted }) => found.slice(0, presses + 1).some((text) => isRight(text, wanted)));
+    return {
+      round,
       measure,
-      { 'at once': within(0), 'within 1': within(1), 'within 3': within(3), 'Euclidean, at once': baseline },
-    ];
+      'at once': within(0),
+      'within 1': within(1),
+      'within 3': within(3),
+      'Euclidean, at once': share(some, (trial) => isRight(trial.euclidean, trial.wanted)),
+    };
   }),
 );
 console.log(
@@ -192,7 +217,6 @@ console.log(
 );
 console.table(results);
 console.log(`${share(carried, Boolean)}% of the blocks were then found in the page's source.`);
-const headline = results['word F1 of 0.9'];
-const met = carried.length >= 200 && headline['at once'] >= 90 && headline['within 3'] >= 98;
+const met = carried.length >= 200 && results.every((row) => row['at once'] >= 90 && row['within 3'] >= 98);
 console.log(`Target (200 blocks, 90% at once, 98% within three corrections): ${met ? 'met' : 'MISSED'}`);
 process.exitCode = met ? 0 : 1;

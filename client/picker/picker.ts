@@ -6,7 +6,7 @@ import type { Pointing } from '../../src/browser/layout/sighting.js';
 import { Draft } from './draft.js';
 import { createGestures } from './gestures.js';
 import { createMarks } from './marks.js';
-import { styleSheet } from './styles.js';
+import { mount } from './stage.js';
 import type { Surface } from './surface.js';
 import { type Command, createToolbar, KEYS, type Mode } from './toolbar.js';
 
@@ -28,16 +28,6 @@ function encode(pointing: Pointing): string {
     .replace(/\+/g, '-')
     .replace(/\//g, '_')
     .replace(/=/g, '');
-}
-
-/** Above everything else, and inside any modal dialog, since all that is outside one is inert. */
-function mount(host: HTMLElement, children: Element[]): void {
-  const root = host.attachShadow({ mode: 'open' });
-  root.adoptedStyleSheets = [styleSheet()];
-  root.append(...children);
-  host.popover = 'manual';
-  (document.querySelector('dialog:modal') ?? document.documentElement).append(host);
-  host.showPopover?.();
 }
 
 export function startPicker({ surface: createSurface, open, onCancel }: PickerOptions): void {
@@ -166,7 +156,7 @@ export function startPicker({ surface: createSurface, open, onCancel }: PickerOp
     view.addEventListener('keydown', onKey, options);
     view.document.addEventListener('selectionchange', onSelection, options);
   }
-  mount(host, [marks.element, toolbar.element]);
+  mount(host, marks.element, toolbar.element, stop.signal);
   draft.choose(surface.selection?.());
   update();
 }

@@ -12,10 +12,11 @@ export function styleSheet(): CSSStyleSheet {
 .shield{pointer-events:auto;cursor:crosshair}
 .sheet{inset:0;touch-action:none}
 .rect{border:1.5px dashed #fff;outline:1px solid #0d948880;pointer-events:auto;cursor:move;touch-action:none}
-.handle{position:absolute;width:32px;height:32px;margin:-16px;background:radial-gradient(circle,#fff 4px,#0d9488 5px,#0d9488 6.5px,#0000 7.5px)}
+.handle{position:absolute;width:32px;height:32px;margin:-16px;scale:var(--unzoom);background:radial-gradient(circle,#fff 4px,#0d9488 5px,#0d9488 6.5px,#0000 7.5px)}
 .nw,.ne{top:0}.sw,.se{top:100%}.nw,.sw{left:0}.ne,.se{left:100%}
 .nw,.se{cursor:nwse-resize}.ne,.sw{cursor:nesw-resize}
-.bar{position:fixed;bottom:16px;left:0;right:0;margin:auto;width:min(760px,100vw - 16px);padding:8px;border-radius:14px;background:#16201f;color:#e7ecea;font:500 13px/1.3 system-ui,sans-serif;box-shadow:0 0 0 1px #ffffff26,0 12px 36px #0006;pointer-events:auto;direction:ltr;user-select:none;-webkit-user-select:none}
+.screen{position:fixed;scale:var(--unzoom);transform-origin:0 0;container-type:inline-size;-webkit-text-size-adjust:none;text-size-adjust:none}
+.bar{position:absolute;bottom:16px;left:0;right:0;margin:auto;width:min(760px,100% - 16px);padding:8px;border-radius:14px;background:#16201f;color:#e7ecea;font:500 13px/1.3 system-ui,sans-serif;box-shadow:0 0 0 1px #ffffff26,0 12px 36px #0006;pointer-events:auto;direction:ltr;user-select:none;-webkit-user-select:none}
 .top{bottom:auto;top:16px}
 .row{display:flex;align-items:center;gap:4px}
 .tools{flex-wrap:wrap;gap:6px;margin-top:6px}
@@ -29,6 +30,6 @@ button:disabled{opacity:.4;pointer-events:none}
 [aria-pressed=true]{background:#ffffff2b;color:#fff}
 .done,.done:hover{flex:1;height:36px;background:#4fd1bf;color:#06211d;font-weight:600}
 svg{width:15px;height:15px;fill:none;stroke:currentColor;stroke-width:1.9;stroke-linecap:round;stroke-linejoin:round}
-@media(max-width:760px){.bar{bottom:8px}.top{bottom:auto}.status{white-space:normal;max-height:34px}.group,.group button{flex:auto}.steps{order:-1;width:100%}button{height:40px;padding:0 6px}.done,.done:hover{height:44px;padding:0 14px}.modes svg{display:none}}`);
+@container(max-width:760px){.bar{bottom:8px}.top{bottom:auto}.status{white-space:normal;max-height:34px}.group,.group button{flex:auto}.steps{order:-1;width:100%}button{height:40px;padding:0 6px}.done,.done:hover{height:44px;padding:0 14px}.modes svg{display:none}}`);
   return sheet;
 }

@@ -92,7 +92,7 @@ t.test('picking by pointing', needsChromium, async (t) => {
   await t.test('a click and corrections, on an HTTPS page with a strict policy', async (t) => {
     await page.goto(strictSite);
     await startPicker();
-    t.equal(await page.getByRole('toolbar').evaluate((bar) => getComputedStyle(bar).position), 'fixed');
+    t.equal(await page.getByRole('toolbar').evaluate((bar) => getComputedStyle(bar).position), 'absolute');
     await page.click('#ferry a');
     t.equal(page.url(), strictSite, 'the link is not followed');
     const steps = [
@@ -161,6 +161,26 @@ t.test('picking by pointing', needsChromium, async (t) => {
     await save(await opened('Clip it'));
     t.equal(await throughProxy(url), 'Tides today High water at 17:40');
   });
+
+  await t.test(
+    'the controls keep their size on a phone that zooms out, and Escape closes them',
+    async (t) => {
+      const phone = await context
+        .browser()
+        .newPage({ isMobile: true, viewport: { width: 390, height: 700 } });
+      site['/wide'] = '<!doctype html><p>A page made for desktops';
+      await phone.goto(`${origin.url}/wide`);
+      await (await phone.context().newCDPSession(phone)).send('Page.navigate', { url: bookmarklet });
+      const [scale, height] = await button(phone, 'Clip it').evaluate((done) => [
+        visualViewport.scale,
+        done.getBoundingClientRect().height,
+      ]);
+      t.same([scale < 0.5, Math.round(height * scale)], [true, 44]);
+      await phone.keyboard.press('Escape');
+      t.equal(await phone.locator('subpage-picker').count(), 0);
+      await phone.close();
+    },
+  );
 
   await t.test("a frameset's clip is a rule on the frame's own URL", async (t) => {
     site['/framed'] = marketPage();
