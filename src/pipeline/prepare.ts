@@ -51,9 +51,10 @@ export async function prepareForm(
   const sent = visit.body ? await readWithin(visit.body, 'The form', 'formBytes', limits) : Buffer.alloc(0);
   const { bytes, taken } = recodeForm(
     { bytes: sent, contentType: headers['content-type'] ?? '' },
-    { ...options, siteCharset },
+    // A modern browser obeys the form's `accept-charset`, so what it sends needs no recoding.
+    { ...options, siteCharset: isSmall(profile) ? siteCharset : undefined },
   );
-  if (gateway) checkFormToken(gateway, passage.url, taken[FORM_TOKEN_FIELD]);
+  if (gateway) checkFormToken(gateway, visit.user, passage.url, taken[FORM_TOKEN_FIELD]);
   passage.body = Buffer.from(bytes);
   headers['content-length'] = String(bytes.length);
 }

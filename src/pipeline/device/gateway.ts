@@ -3,7 +3,7 @@ import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
 import { SubpageError } from '../../base/errors.js';
 import { randomToken } from '../../base/tokens.js';
-import type { GatewayVisit } from '../visit.js';
+import type { GatewayVisit, Visit } from '../visit.js';
 import { siteOf } from './jars.js';
 
 export const FORM_TOKEN_FIELD = 'subpage-token';
@@ -55,13 +55,17 @@ export function prefixWith(visitor: string): string {
   return `/go/~${visitor}/`;
 }
 
-/** Good for one visitor's forms to one site, so that no page can post to another site with its cookies. */
-export function formToken({ visitor }: GatewayVisit, page: URL): string {
-  return createHmac('sha256', visitor).update(siteOf(page)).digest('hex').slice(0, 20);
+/**
+ * Good for one visitor's forms to one site, so that no page can post to another site with its cookies. The
+ * account counts too: a visitor token in a link is chosen by whoever wrote the link.
+ */
+export function formToken({ visitor }: GatewayVisit, user: Visit['user'], page: URL): string {
+  const key = `${visitor} ${user?.id ?? ''}`;
+  return createHmac('sha256', key).update(siteOf(page)).digest('hex').slice(0, 20);
 }
 
-export function checkFormToken(gateway: GatewayVisit, target: URL, token = ''): void {
-  const [given, wanted] = [Buffer.from(token), Buffer.from(formToken(gateway, target))];
+export function checkFormToken(gateway: GatewayVisit, user: Visit['user'], target: URL, token = ''): void {
+  const [given, wanted] = [Buffer.from(token), Buffer.from(formToken(gateway, user, target))];
   if (given.length === wanted.length && timingSafeEqual(given, wanted)) return;
   throw new SubpageError(
     'forbidden',

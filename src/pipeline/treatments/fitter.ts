@@ -74,7 +74,7 @@ export function createFitter(parts: {
       siteCharset,
       images: rule?.images,
       partUrl: `${writeUrl(withControl(partBase, token), links)}-{n}`,
-      formFields: gateway && { [FORM_TOKEN_FIELD]: formToken(gateway, url) },
+      formFields: gateway && { [FORM_TOKEN_FIELD]: formToken(gateway, visit.user, url) },
       header: gateway?.addressBox || undefined,
     };
     const fitted = await pool.fit({ ...job, options, limits }, visit.signal);

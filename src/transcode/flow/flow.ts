@@ -90,7 +90,11 @@ export function isHeading({ role }: Paragraph): boolean {
 }
 
 export function emboldened(runs: readonly Run[]): Run[] {
-  return runs.map((run) => (run.styles.includes('bold') ? run : { ...run, styles: ['bold', ...run.styles] }));
+  return runs.map((run) =>
+    run.styles.includes('bold') || run.content.type === 'control'
+      ? run
+      : { ...run, styles: ['bold', ...run.styles] },
+  );
 }
 
 /** Those of the groups that are not empty, with `separator` between them. */

@@ -56,7 +56,9 @@ function addedFields(
 ): string[][] {
   const wanted = page.attribute(form, 'accept-charset')?.split(/[\s,]+/) ?? [];
   const charset = [...wanted, siteCharset].map((label) => normalizeEncoding(label)).find(Boolean);
-  const needsRecoding = charset && charset !== normalizeEncoding(deviceCharset);
+  // A post with no such field is taken to be for the charset of the site's latest page.
+  const isPost = page.attribute(form, 'method')?.toLowerCase() === 'post';
+  const needsRecoding = charset && (isPost || charset !== normalizeEncoding(deviceCharset));
   return [...Object.entries(formFields ?? {}), ...(needsRecoding ? [[CHARSET_FIELD, charset]] : [])];
 }
 

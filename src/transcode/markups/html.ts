@@ -7,6 +7,7 @@ import {
   type Cell,
   type Content,
   controlsIn,
+  emboldened,
   isHeading,
   type Link,
   type List,
@@ -52,13 +53,21 @@ function anchorName(id: string): string {
     : `a${createHash('sha1').update(id).digest('hex').slice(0, 8)}`;
 }
 
+/** HTML 3.2 allows no heading in a list's item. */
+function withoutHeading(block: Block): Block {
+  return block.type === 'paragraph' && isHeading(block)
+    ? { ...block, role: 'line', runs: emboldened(block.runs) }
+    : block;
+}
+
 export function createHtmlDialect(profile: Profile, partUrl: (number: number) => string): Dialect {
   const isXml = profile.markup === 'xhtml-mp';
   const end = isXml ? '/>' : '>';
   const pen = createPen({
     charset: charsetNamed(profile.charset),
     transliterate: profile.transliterate,
-    escape: escapeXml,
+    // HTML 3.2 left out `&quot;`.
+    escape: (text) => escapeXml(text).replaceAll('&quot;', '&#34;'),
   });
   const formWriter = createHtmlFormWriter({ pen, isXml, columns: profile.columns });
 
@@ -111,7 +120,9 @@ export function createHtmlDialect(profile: Profile, partUrl: (number: number) =>
   }
 
   function paragraph(block: Paragraph, forms: Forms): Piece {
-    const tag = block.role === 'line' ? 'div' : block.role;
+    // XHTML Mobile Profile allows no control in `pre`.
+    const isPlain = block.role === 'line' || (block.role === 'pre' && controlsIn(block).length > 0);
+    const tag = isPlain ? 'div' : block.role;
     const leads = isHeading(block) || block.runs.every((run) => run.content.type === 'anchor');
     return pen.box(`<${tag}>`, `</${tag}>\n`, inline(block.runs, forms, tag === 'pre'), {
       keep: true,
@@ -120,7 +131,8 @@ export function createHtmlDialect(profile: Profile, partUrl: (number: number) =>
   }
 
   function list({ items }: List, forms: Forms): Piece {
-    const children = items.map(({ number, blocks: [first, ...rest] }, index) => {
+    const children = items.map(({ number, blocks }, index) => {
+      const [first, ...rest] = isXml ? blocks : blocks.map(withoutHeading);
       const follows = index === 0 || number === undefined || number - 1 === items[index - 1]?.number;
       const isBare =
         first?.type === 'paragraph' &&

@@ -80,9 +80,7 @@ export function createWmlDialect(profile: Profile, partUrl: (number: number) => 
     const writer: InlineWriter = { pen, tags: TAGS, stylesInLinks: false, link, content };
 
     return linesOf(blocks).map((line) => {
-      const runs = isHeading(line)
-        ? line.runs.flatMap((run) => (run.content.type === 'control' ? [run] : emboldened([run])))
-        : line.runs;
+      const runs = isHeading(line) ? emboldened(line.runs) : line.runs;
       const children = [pen.text(line.lead.trimStart()), ...inlinePieces(runs, writer)];
       const isEmpty = children.every((child) => child.size === 0);
       return pen.box(isEmpty ? '' : '<p>', isEmpty ? '' : '</p>\n', children, {
