@@ -28,6 +28,11 @@ function isWithinBounds(page: TagList): boolean {
   return page.length <= MOST_NODES && depth <= MOST_DEPTH;
 }
 
+function declaresOneArticle(page: TagList): boolean {
+  const boxes = ['div', 'section', 'article'].flatMap((name) => page.named(name));
+  return boxes.filter((box) => page.attribute(box, 'itemprop') === 'articleBody').length === 1;
+}
+
 /**
  * Whether reader view would serve the page better than simplifying all of it: it has one body of prose, and
  * navigation around that. A front page's teasers are spread over many boxes, so it is no article.
@@ -56,13 +61,12 @@ export function isArticle(page: TagList): boolean {
   }
   const body = [...proseIn.values()].reduce((most, length) => Math.max(most, length), 0);
   const isFramed = navigation >= 3 || ['nav', 'aside', 'footer'].some((name) => page.named(name).length > 0);
-  return (
-    isFramed &&
-    body >= LEAST_PROSE &&
-    body >= 0.4 * prose &&
-    body >= 0.2 * lengthOf(0) &&
-    isWithinBounds(page)
-  );
+  // A short story may drown in links, and a long one in comments.
+  const stands =
+    (body >= 0.4 * prose && body >= 0.2 * lengthOf(0)) ||
+    (body >= 0.75 * prose && body >= 0.1 * lengthOf(0)) ||
+    declaresOneArticle(page);
+  return isFramed && body >= LEAST_PROSE && stands && isWithinBounds(page);
 }
 
 /** Nothing when the page has no text to speak of, or is too big or deep to be searched. */

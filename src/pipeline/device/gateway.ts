@@ -8,6 +8,8 @@ import { siteOf } from './jars.js';
 
 export const FORM_TOKEN_FIELD = 'subpage-token';
 
+const VIA = '1.1 subpage-gateway';
+
 /** No script, and nothing from anywhere but the gateway. */
 const POLICY =
   "default-src 'none'; script-src 'none'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; font-src 'self' data:; media-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'self'";
@@ -37,7 +39,6 @@ const SENT_ON = [
   'accept-encoding',
   'accept-language',
   'user-agent',
-  'via',
   'range',
   'if-range',
   'cache-control',
@@ -85,9 +86,12 @@ export function gatewayRequestHeaders(
   method: string,
   target: URL,
 ): IncomingHttpHeaders {
+  if (headers.via?.includes(VIA))
+    throw new SubpageError('loop', 'That address leads from one gateway into another.');
   const referer = URL.parse(/\/go\/(?:~\w+\/)?(https?:\/\/.*)/.exec(headers.referer ?? '')?.[1] ?? '');
   return {
     ...only(headers, SENT_ON),
+    via: headers.via ? `${headers.via}, ${VIA}` : VIA,
     ...(referer && { referer: referer.origin === target.origin ? referer.href : `${referer.origin}/` }),
     ...(method !== 'GET' && { origin: target.origin }),
   };
