@@ -87,6 +87,26 @@ onEachArchive(t, 'only a change in the region adds a version', async (t, open) =
   t.match(await clips.read(userId, clip.id), { status: 'failed', text: 'Dow 4' });
 });
 
+t.test('with order ignored, lines may move, but values may not move between rows', async (t) => {
+  const site = { '/red.svg': square('red'), '/blue.svg': square('blue') };
+  const [origin, { add, refresh }] = [await startOrigin(t, site), await openArchive(t)];
+  const table = (...rows) => `<table><tr>${rows.join('<tr>')}</table>`;
+  const shapes = [
+    [(x, y) => `${x}<br>${y}`, 'unchanged'],
+    [(x, y) => `<pre>${x}\n${y}</pre>`, 'unchanged'],
+    [(x, y) => `<ol><li><img src="${x}.svg">${x}<li><img src="${y}.svg">${y}</ol>`, 'unchanged'],
+    [(x, y) => table(`<td>Menu<td>${table(`<td>${x}<td>on`, `<td>${y}<td>on`)}`), 'unchanged'],
+    [(x, y) => table(`<td>Door<td>${x}`, `<td>Roof<td>${y}`), 'changed'],
+    [(x, y) => table(`<td><p>Door<td><p>${x}`, `<td><p>Roof<td><p>${y}`), 'changed'],
+  ];
+  for (const [n, [shape, expected]] of shapes.entries()) {
+    site['/'] = pageWith(shape('red', 'blue'));
+    const clip = await add(origin.url, { name: `shape ${n}`, ignoreOrder: true });
+    site['/'] = pageWith(shape('blue', 'red'));
+    t.equal(await refresh(clip), expected, shape('x', 'y'));
+  }
+});
+
 onEachArchive(t, 'search finds any version', async (t, open) => {
   const site = { '/': pageWith('<p>Zürich cuts its rate</p><p>by 100%</p>') };
   const { clips, userId, add, refresh } = await open();

@@ -30,6 +30,17 @@ const STYLED = `<!doctype html><html lang="de"><title>Styled</title><link rel="s
 <svg width="20" height="20"><use href="#dot"/></svg>
 <table><tr><td>Dax<td><b>1</b><tr><td>Gold<td>2</table></section></main></div><footer>End</footer>`;
 
+const MEDLEY = `${['header', 'rule', 'mark'].map((name) => `<link rel="stylesheet" href="${name}.css">`).join('')}
+<style>body { counter-reset: n } p::before { counter-increment: n; content: counter(n) attr(data-label) }</style>
+<p data-label="Bid"><b>One</b><p><font face="monospace">Two</font>
+<table background="red.svg" cellpadding="9" cellspacing="5"><td>Cell</table>
+<svg width="40" height="40"><use href="sprite.svg#dot"/></svg>
+<svg width="40" height="40"><image xlink:href="red.svg" width="40" height="40"/></svg>
+<img class="lazy" width="40" height="40"><noscript><img src="red.svg"></noscript>
+<script>document.querySelector('.lazy').src = 'red.svg'</script>`;
+const SPRITE = `<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg">
+<symbol id="dot" viewBox="0 0 2 2"><circle r="1" cx="1" cy="1"/></symbol></svg>`;
+
 const HOSTILE = `<script>document.title = 'ran'</script><img src="/x" onerror="document.title = 'ran'">
 <a href="javascript:document.title = 'ran'">link</a><iframe src="ORIGIN/frame"></iframe><link rel="prefetch" href="ORIGIN/next">
 <meta http-equiv="refresh" content="0;ORIGIN/away"><video src="ORIGIN/film" autoplay></video><object data="ORIGIN/o"></object>
@@ -105,6 +116,39 @@ t.test('archived versions in Chromium', { ...needsChromium, timeout: 120_000 }, 
     t.equal(await page.$eval('use', (use) => use.getBBox().width), 20);
     t.notMatch(html, /Menu|--unused/);
     t.same(requests, []);
+  });
+
+  await t.test('a version is, pixel for pixel, what the page showed', async (t) => {
+    const origin = await startOrigin(t, {
+      '/': `<!doctype html><body style="margin:16px"><div id="clip">${MEDLEY}</div>`,
+      '/header.css': fileRoute(
+        'text/css; charset=iso-8859-1',
+        Buffer.from('b::before{content:"»"}', 'latin1'),
+      ),
+      '/rule.css': fileRoute(
+        'text/css',
+        Buffer.from('@charset "iso-8859-1";b::after{content:"é"}', 'latin1'),
+      ),
+      '/mark.css': fileRoute('text/css', Buffer.from('\ufeffb{color:red}', 'utf16le')),
+      '/red.svg': square('red'),
+      '/sprite.svg': fileRoute('image/svg+xml', SPRITE),
+    });
+    const clip = await add(origin.url, { name: 'medley' });
+    const live = await browser.newPage();
+    await live.goto(origin.url);
+    const expected = await live.locator('#clip').screenshot();
+    origin.close();
+    const { page } = await show(browser, await newestDocument(clip));
+    t.ok(expected.equals(await page.locator('#clip').screenshot()));
+  });
+
+  await t.test('a heading that the region begins inside keeps its own style', async (t) => {
+    const head = '<style>h2 { padding: 7px }</style>';
+    const origin = await startOrigin(t, {
+      '/': pageWith('<h2><b>New</b> Prices</h2><p>Gold 2</p>', { head }),
+    });
+    const clip = await add(origin.url, { name: 'partial', regions: [{ text: 'Prices Gold 2' }] });
+    t.match(await newestDocument(clip), 'padding:7px');
   });
 
   await t.test('nothing in a version runs or loads, whether it was captured or imported', async (t) => {

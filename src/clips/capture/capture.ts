@@ -1,4 +1,5 @@
 import { sha256 } from '../../base/tokens.js';
+import { nameSet } from '../../html/elements.js';
 import { baseUrlOf, languageOf, titleOf } from '../../html/metadata.js';
 import type { TagList, TagRange } from '../../html/tag-list.js';
 import { createUrls } from '../../matcher/excerpt/urls.js';
@@ -12,7 +13,10 @@ import { linesOf } from './lines.js';
 import { imageOf, markupOf } from './markup.js';
 import { elementsOf, regionTree } from './region-tree.js';
 import { sanitiseRegion } from './sanitise.js';
+import { copyIcons } from './sprites.js';
 import { type ParsedSheets, readStyleSheets } from './style-sheets.js';
+
+const PRESENTATIONAL = nameSet('cellpadding cellspacing clear face hspace noshade nowrap vspace');
 
 /** A region, read in two steps: most refreshes find no change, and need only the first. */
 export interface Region {
@@ -51,14 +55,23 @@ export function openRegion({ page, found: { ranges, text, url }, spec, ...option
     },
     async capture() {
       const base = baseUrlOf(page, url);
-      const sheets = await readStyleSheets(page, { base, load: files.sheet, parsed: parsedSheets });
+      const sheets = await readStyleSheets(page, { base, load: files.text, parsed: parsedSheets });
       const { rules, classes } = await cascadeOf({ page, base, elements, sheets, signal });
       const style = cssText(rules, { pageRules: sheets.rules, text });
       const loaded = await files.assets([...images, ...style.urls]);
+      const icons = await copyIcons(page, elements, { base, load: files.text });
+      const shownByStyle = new Set(style.css.match(/(?<=attr\()data-[\w-]+/g));
+      function* own(at: number): Iterable<[string, string]> {
+        for (const { name, value } of page.attributes(at)) {
+          if (PRESENTATIONAL.has(name) || shownByStyle.has(name)) yield [name, value];
+        }
+        if (icons.ids.has(at)) yield ['href', `#${icons.ids.get(at)}`];
+      }
+      const markup = markupOf(root, { page, urls, classes, own, definitions: icons.definitions });
       const outer = [...page.named('body'), 0];
       return {
         capture: {
-          html: sanitiseRegion(markupOf(root, { page, urls, classes }), (src) => src),
+          html: sanitiseRegion(markup, (src) => src),
           css: style.css,
           lang: languageOf(page, outer[0]),
           dir: outer.map((at) => page.attribute(at, 'dir')).find(Boolean),

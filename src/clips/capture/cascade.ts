@@ -11,7 +11,7 @@ import { createSelectorMatcher, type Hit } from './selectors.js';
 import type { StyleRule, StyleSheets } from './style-sheets.js';
 
 const INHERITED =
-  /^(--|font|color|background|list-style|line-height|(letter|word)-spacing|text-(align|transform|shadow)|white-space|word-(break|wrap)|overflow-wrap|hyphens|direction|quotes|tab-size|fill|stroke|box-sizing|border-(collapse|spacing))/;
+  /^(--|font|color|background|list-style|line-height|(letter|word)-spacing|text-(align|transform|shadow)|white-space|word-(break|wrap)|overflow-wrap|hyphens|direction|quotes|counter-reset|tab-size|fill|stroke|box-sizing|border-(collapse|spacing))/;
 const PLACEMENT =
   /^(position|inset|top|right|bottom|left|float|margin|transform|translate|opacity|visibility|((min|max)-)?(width|height)$)/;
 const INLINE = Number.MAX_SAFE_INTEGER;
@@ -42,6 +42,8 @@ function ownStyles(page: TagList, at: number, base: string): Match[] {
   const hinted = Object.entries(hints).map(([property, value]) =>
     value ? `${property}:${value.replace(/^[\da-f]{6}$/i, '#$&')};` : '',
   );
+  const picture = page.attribute(at, 'background');
+  if (picture) hinted.push(`background-image:url(${JSON.stringify(picture)})`);
   const styles = [
     [-1, hinted.join('')],
     [INLINE, page.attribute(at, 'style')],

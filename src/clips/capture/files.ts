@@ -1,15 +1,16 @@
 /** Fetches the images, fonts and style sheets of one refresh. A file that fails is simply missing. */
+import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { sha256 } from '../../base/tokens.js';
 import type { Asset } from '../../store/clip-archive-writer.js';
 import type { Fetched } from '../../upstream/follow.js';
 import type { Upstream } from '../../upstream/upstream.js';
-import type { SheetLoader } from './style-sheets.js';
 
 const AT_ONCE = 4;
 const MOST_FILES = 500;
 
 export interface FileFetcher {
-  readonly sheet: SheetLoader;
+  /** A style sheet or a sprite. `charset` is for one that declares none. */
+  text(url: string, charset: string): Promise<{ url: string; text: string } | undefined>;
   /** Those that could be had, by URL. Each URL is asked for once. */
   assets(urls: readonly string[]): Promise<Map<string, Asset>>;
 }
@@ -19,7 +20,7 @@ interface Options {
   readonly pageUrl: string;
   readonly userAgent: string;
   readonly mostBytes: number;
-  /** Time for all the style sheets, and again for each call of `assets`. */
+  /** Time for all the text files, and again for each call of `assets`. */
   readonly patience: number;
   readonly signal: AbortSignal;
 }
@@ -33,6 +34,15 @@ function assetOf({ headers, body }: Fetched): Asset | undefined {
   const type = /^(image|font)\/[\w.+-]+/.exec(String(headers['content-type']).toLowerCase())?.[0];
   const isMarkup = /^\s*(<|$)/.test(body.toString('utf8', 0, 256));
   return isMarkup && type !== 'image/svg+xml' ? undefined : toAsset(type ?? 'application/octet-stream', body);
+}
+
+/** In the order of CSS: a byte order mark, the header, `@charset`, and then the page's own charset. */
+function textOf({ headers, body }: Fetched, fallback: string): string {
+  const labels = [
+    /charset="?([\w-]+)/i.exec(String(headers['content-type']))?.[1],
+    /^@charset "(?!utf-16)([\w-]+)";/i.exec(body.toString('latin1', 0, 64))?.[1],
+  ];
+  return legacyHookDecode(body, labels.find((label) => label && normalizeEncoding(label)) ?? fallback);
 }
 
 export function createFileFetcher(options: Options): FileFetcher {
@@ -59,10 +69,10 @@ export function createFileFetcher(options: Options): FileFetcher {
   }
 
   return {
-    async sheet(url) {
+    async text(url, charset) {
       sheetsDeadline ||= Date.now() + patience;
       const answer = await fetchFile(url, sheetsDeadline);
-      return answer && { url: answer.url.href, text: new TextDecoder().decode(answer.body) };
+      return answer && { url: answer.url.href, text: textOf(answer, charset) };
     },
     async assets(urls) {
       const deadline = Date.now() + patience;

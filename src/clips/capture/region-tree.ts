@@ -54,9 +54,13 @@ export function regionTree(
     if (page.kind(index) === 'open') open.push(node);
   }
 
-  function enter(at: number): void {
+  function enter(at: number, start: number): void {
     const top = (): number => open.at(-1)?.index ?? 0;
-    while (top() >= at || page.end(top()) < at) open.pop();
+    while (top() >= at || page.end(top()) < at) {
+      const left = open.pop();
+      // The range began inside this element and goes on past it, so it is part of the region, not around it.
+      if (left && at > start) left.role = 'content';
+    }
     if (page.parent(at) === top()) return;
     const missing = ancestorsOf(page, at).filter((ancestor) => ancestor > top());
     for (const ancestor of missing.reverse()) append(ancestor, 'context');
@@ -69,7 +73,7 @@ export function regionTree(
         at = page.end(at);
         continue;
       }
-      enter(at);
+      enter(at, start);
       append(at, 'content');
     }
   }

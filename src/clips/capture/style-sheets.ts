@@ -2,6 +2,7 @@
 import type { LRUCache } from 'lru-cache';
 import { sha256 } from '../../base/tokens.js';
 import type { TagList } from '../../html/tag-list.js';
+import type { FileFetcher } from './files.js';
 import { parseSheet, type Scope, type Sheet, type SheetRule } from './parse-sheet.js';
 
 const MOST_SHEETS = 64;
@@ -17,8 +18,6 @@ export interface StyleSheets {
   readonly layers: readonly string[];
 }
 
-export type SheetLoader = (url: string) => Promise<{ url: string; text: string } | undefined>;
-
 /** By the hash of their text. A site's clips, and a clip's versions, mostly share their sheets. */
 export type ParsedSheets = LRUCache<string, Sheet>;
 
@@ -27,7 +26,7 @@ const underMedia = (scope: Scope, media: string | undefined): Scope =>
 
 export async function readStyleSheets(
   page: TagList,
-  { base: pageBase, load, parsed }: { base: string; load: SheetLoader; parsed: ParsedSheets },
+  { base: pageBase, load, parsed }: { base: string; load: FileFetcher['text']; parsed: ParsedSheets },
 ): Promise<StyleSheets> {
   const rules: StyleRule[] = [];
   const layers = new Set<string>();
@@ -37,7 +36,7 @@ export async function readStyleSheets(
     const url = URL.parse(href, base)?.href;
     if (!href || !url || seen.has(url) || seen.size >= MOST_SHEETS) return;
     seen.add(url);
-    const file = await load(url);
+    const file = await load(url, page.charset);
     if (file) await addSheet(file.text, file.url, scope);
   }
 

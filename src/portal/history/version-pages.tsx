@@ -37,13 +37,15 @@ export async function versionPage(c: PortalContext, clips: Clips): Promise<Respo
           {older && <a href={`${path}/diff?from=${older}&to=${version.version}`}>What changed</a>}{' '}
           <a href={`${path}/versions/${version.version}/download`}>Download as one HTML file</a>
         </p>
+        {version.capture.screenshot && !compact && (
+          <>
+            <h3>Screenshot</h3>
+            <Screenshot clip={clip} version={version} />
+            <h3>Text and links</h3>
+          </>
+        )}
         <VersionView clip={clip} version={version} compact={compact} />
       </Card>
-      {version.capture.screenshot && !compact && (
-        <Card title="Screenshot">
-          <Screenshot clip={clip} version={version} />
-        </Card>
-      )}
     </div>,
   );
 }

@@ -5,10 +5,13 @@ import type { Clip } from '../../clips/clip.js';
 /** A page that shows a frame needs this policy. */
 export const FRAMES = { 'frame-src': "'self'" } as const;
 
-export function Frame({ src, title }: { src: string; title: string }): JSX.Element {
+/** A frame with no origin can't be measured, so a version of up to this many lines and characters gets a low one. */
+const SHORT = { lines: 8, characters: 400 };
+
+export function Frame({ src, title, short }: { src: string; title: string; short?: boolean }): JSX.Element {
   return (
     <iframe
-      class="history-frame"
+      class={short ? 'history-frame history-short' : 'history-frame'}
       src={src}
       title={title}
       sandbox="allow-popups allow-popups-to-escape-sandbox"
@@ -26,17 +29,19 @@ export function VersionView({
   version: Version;
   compact: boolean;
 }): JSX.Element {
+  const { lines, text, images } = version.content;
   if (!compact) {
     return (
       <Frame
         src={`/clips/${clip.id}/versions/${version.version}/view`}
         title={`Version ${version.version}`}
+        short={lines.length <= SHORT.lines && text.length <= SHORT.characters && images.length <= 1}
       />
     );
   }
   return (
     <div>
-      {version.content.lines.map((line) => (
+      {lines.map((line) => (
         <p>{line.replaceAll('\t', ' | ')}</p>
       ))}
     </div>
