@@ -81,11 +81,16 @@ function shown(value: unknown): string {
   return typeof value === 'object' ? 'keys and values' : JSON.stringify(value).slice(0, 60);
 }
 
+function quotingAdvice(expected: string, value: unknown): string {
+  if (expected === 'string') return Array.isArray(value) ? '' : ' Put it in quotes.';
+  return typeof value === 'string' && /^(\d+|true|false)$/.test(value) ? ' Remove the quotes.' : '';
+}
+
 function complaint(issue: z.core.$ZodIssue, value: unknown): string {
   if (value === undefined) return 'is missing.';
   if (value === null) return 'has no value. A value that starts with # needs quotes.';
   if (issue.code === 'invalid_type') {
-    const advice = issue.expected === 'string' && !Array.isArray(value) ? ' Put it in quotes.' : '';
+    const advice = quotingAdvice(issue.expected, value);
     return `should be ${TYPE_NAMES[issue.expected] ?? issue.expected}, but is ${shown(value)}.${advice}`;
   }
   if (issue.code === 'invalid_value') {

@@ -71,6 +71,7 @@ const SYNTAX_ADVICE: Readonly<Record<string, string>> = {
 /** What an editor, a word processor or a paste leaves in a file, and YAML would silently misread. */
 const TYPING_TRAPS: readonly Trap[] = [
   [/\uFFFD/, 'this character is not UTF-8. Save the file as UTF-8'],
+  [/^```/m, 'this line of backticks is Markdown, not YAML. Remove it, and the one that closes it'],
   [
     /(?<=^ *(?:- +)?(?:\w+: *)?)[\u00A0\u2007\u202F]/m,
     'a no-break space stands where YAML needs a plain space',

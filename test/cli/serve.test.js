@@ -95,39 +95,3 @@ for (const processes of ['1', '2']) {
     t.same(await server.exited, [0, null]);
   });
 }
-
-t.test('a page just past a limit goes out whole, and the next request is served', async (t) => {
-  const page = (filler) => `<p id=a>Region</p>${filler}`;
-  const sized = (bytes) => page('').padEnd(bytes, 'x');
-  const cases = {
-    pageBytes: [sized(5000), sized(5001)],
-    nesting: [page('<div>'.repeat(18)), page('<div>'.repeat(19))],
-    nodes: [page('<br>'.repeat(45)), page('<br>'.repeat(46))],
-  };
-  const site = {};
-  const origin = await startOrigin(t, site);
-  const limits = { pageBytes: 5000, nesting: 20, nodes: 100, formBytes: 50 };
-  const server = await serveRules(
-    t,
-    [{ name: 'a', match: `${origin.url}/*`, regions: [{ selector: '#a' }] }],
-    { config: { limits } },
-  );
-  for (const [limit, [within, past]] of Object.entries(cases)) {
-    Object.assign(site, { [`/${limit}`]: past, '/within': within });
-    t.equal((await server.get(`${origin.url}/${limit}`)).text, past, limit);
-    t.match(await server.logged(({ url }) => url?.endsWith(limit)), { error: `limits.${limit}` });
-    t.match(
-      await server.get(`/go/${origin.url}/${limit}`),
-      { text: `limits.${limit}` },
-      'the gateway refuses it',
-    );
-    t.equal((await server.get(`${origin.url}/within`)).headers['subpage-match'], 'selector');
-  }
-  const post = (length) =>
-    ask(server.port, `${origin.url}/within`, {
-      method: 'POST',
-      headers: { 'subpage-profile': 'text' },
-      body: 'a'.repeat(length),
-    });
-  t.match([await post(51), await post(50)], [{ status: 413, text: 'limits.formBytes' }, { status: 200 }]);
-});

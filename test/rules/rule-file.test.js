@@ -57,6 +57,11 @@ t.test('a mistake is told by line and column', async (t) => {
     [`${CLEAN}    name: again\n`, '7:5  this key is given twice'],
     [`${CLEAN}        text: too\n`, '6:9  an item of "regions" in rule "café" is wrong: give exactly one'],
     [CLEAN.replace('1', '2'), '1:10  "version" is wrong: this release reads version 1'],
+    [`\`\`\`yaml\n${CLEAN}\`\`\`\n`, '1:1  this line of backticks is Markdown'],
+    [
+      `${CLEAN}    render: "true"\n`,
+      '7:13  "render" in rule "café" should be true or false, but is "true". Remove',
+    ],
     [Buffer.from(CLEAN, 'latin1'), '3:14  this character is not UTF-8'],
   ]) {
     const { rules, problems } = parse(content);
