@@ -43,7 +43,9 @@ const CONTROLS = nameSet('input select textarea button map');
 
 function isWanted(page: TagList, element: number, { look, fragment }: Allowance): boolean {
   const name = page.name(element);
-  if (name === 'style') return look === 'keep';
+  // Around markup with no look of its own, the head is ours.
+  if (name === 'style')
+    return look === 'keep' || (look === 'none' && !fragment && page.name(page.parent(element)) === 'head');
   if (page.isForeign(element)) return SVG_AND_MATHML.has(name);
   if (name === 'link') {
     return look === 'keep' && /(^|\s)(stylesheet|icon)(\s|$)/i.test(page.attribute(element, 'rel') ?? '');

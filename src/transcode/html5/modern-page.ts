@@ -8,7 +8,7 @@ import { doctypeOf, writeHtml } from './write.js';
 /** A region that has lost its own colours and widths can always be dark, and never wider than the screen. */
 const PHONE_HEAD =
   '<style>table,math{display:block;overflow-x:auto}nobr{white-space:normal}fieldset{min-width:0}svg:not([width]){width:1.25em}' +
-  '@media(prefers-color-scheme:dark){html{color-scheme:dark;background:#16181c;color:#e3e5e8}a{color:#9cc0ff}}</style>';
+  '@media(prefers-color-scheme:dark){html{color-scheme:dark;background:#16181c;color:#e3e5e8}a[href]{color:#9cc0ff}}</style>';
 
 function allowanceFor({ profile, kind, links }: PageOptions): Allowance | undefined {
   if (kind === 'region' && profile.markup === 'html5') return { look: 'none', fragment: false };
