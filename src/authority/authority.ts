@@ -32,7 +32,9 @@ export async function openAuthority(folder: string): Promise<Authority> {
 
   async function issue(host: string): Promise<Credentials> {
     issuer ??= import('./certificates.js').then(({ createIssuer }) => createIssuer(root));
-    return (await issuer)(subjectFor(host));
+    const { key, cert } = await (await issuer)(subjectFor(host));
+    // The root goes along for clients that are told to trust a key, and look for it in the chain.
+    return { key, cert: cert + root.cert };
   }
 
   const contexts = new LRUCache<string, SecureContext>({

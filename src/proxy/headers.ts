@@ -1,22 +1,7 @@
 /** Headers on their way through, as flat lists of names and values, so that order and spelling survive. */
 import type { IncomingMessage } from 'node:http';
 import { SubpageError } from '../base/errors.js';
-import { forwardable, type RawHeaders } from '../upstream/headers.js';
-
-const HOP_BY_HOP = [
-  'connection',
-  'keep-alive',
-  'proxy-authenticate',
-  'proxy-authentication-info',
-  'proxy-authorization',
-  'proxy-connection',
-  'te',
-  'trailer',
-  'transfer-encoding',
-  'upgrade',
-];
-
-const NOT_FOR_CLIENTS = new Set(HOP_BY_HOP);
+import { forwardable, HOP_BY_HOP, type RawHeaders } from '../upstream/headers.js';
 
 /** Removes the fields that a `Connection` header names. The length stays, since it frames the body. */
 function withoutNamed(fields: string[], connection: string | undefined): string[] {
@@ -67,7 +52,7 @@ export function readOriginHead(raw: readonly (Buffer | string)[], intercepted: b
     if (name === 'content-length') length = value.trim();
     else if (name === 'connection') connection = connection ? `${connection},${value}` : value;
     else if (name === 'upgrade') upgrade = value;
-    else if (!NOT_FOR_CLIENTS.has(name) && !(intercepted && name === 'alt-svc')) fields.push(field, value);
+    else if (!HOP_BY_HOP.has(name) && !(intercepted && name === 'alt-svc')) fields.push(field, value);
   }
   return { fields: withoutNamed(fields, connection?.trim()), length, eventStream, upgrade };
 }

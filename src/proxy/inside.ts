@@ -2,14 +2,15 @@
 import type { Socket } from 'node:net';
 import { SubpageError } from '../base/errors.js';
 import { overLimit } from '../base/limits.js';
+import { PORTAL_HOST } from '../base/portal-host.js';
 import { formatDuration } from '../base/quantities.js';
+import { portOf } from '../upstream/host-pattern.js';
 import type { Connection } from './connections.js';
 import type { Exchange } from './exchange.js';
 import { acceptTls } from './handshake.js';
 import type { Approach } from './interception.js';
-import { PORTAL_HOST } from './own-address.js';
 import type { ProxyParts } from './parts.js';
-import { bareHost, portOf } from './target.js';
+import { bareHost } from './target.js';
 
 /** A client that closes an unused connection later than this was keeping it as a spare. */
 const HANG_UP_TIME = 1000;

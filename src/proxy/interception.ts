@@ -1,8 +1,8 @@
-import { domainToASCII } from 'node:url';
 import { LRUCache } from 'lru-cache';
 import type { Identity } from '../base/identity.js';
 import type { Settings } from '../base/settings/schema.js';
 import type { Pipeline } from '../pipeline/pipeline.js';
+import { canonicalHost, type HostMatcher, hostMatcher } from '../upstream/host-pattern.js';
 
 /**
  * An app that pins its certificate completes the handshake and only then hangs up. So may a browser's spare
@@ -31,25 +31,17 @@ export interface Interception {
   forgive(address: string): void;
 }
 
-function canonical(host: string): string {
-  return (domainToASCII(host) || host.toLowerCase()).replace(/\.$/, '');
-}
-
 /** `*.example.com` covers example.com too, as people expect of such a list. */
-function hostTest(patterns: readonly string[]): (host: string) => boolean {
-  const exact = new Set(patterns.map((pattern) => canonical(pattern.replace(/^\*\./, ''))));
-  const suffixes = patterns
-    .filter((pattern) => pattern.startsWith('*.'))
-    .map((p) => `.${canonical(p.slice(2))}`);
-  return (host) => exact.has('*') || exact.has(host) || suffixes.some((suffix) => host.endsWith(suffix));
+function siteMatcher(patterns: readonly string[]): HostMatcher {
+  return hostMatcher(patterns.flatMap((pattern) => [pattern, pattern.replace(/^\*\./, '')]));
 }
 
 export function createInterception(
   settings: Settings['intercept'],
   pipeline: Pick<Pipeline, 'intercepts'>,
 ): Interception {
-  const optedIn = hostTest(settings.hosts);
-  const exempt = hostTest(settings.exempt);
+  const optedIn = siteMatcher(settings.hosts);
+  const exempt = siteMatcher(settings.exempt);
   const memory = { maxSize: REMEMBERED, sizeCalculation: () => 1, ttl: Math.max(1, settings.backOff) };
   const strikes = new LRUCache<string, { count: number; at: number }>(memory);
   const forgivenAt = new LRUCache<string, number>(memory);
@@ -66,8 +58,8 @@ export function createInterception(
 
   return {
     async wanted({ host, user }) {
-      const name = canonical(host);
-      return !exempt(name) && (optedIn(name) || pipeline.intercepts(host, user));
+      const name = canonicalHost(host);
+      return !exempt(name, 0) && (optedIn(name, 0) || pipeline.intercepts(host, user));
     },
     isRejected: (approach) => strikesOf(approach) >= HANG_UPS_THAT_REJECT,
     noteRejection: (approach) => setStrikes(approach, HANG_UPS_THAT_REJECT),

@@ -1,10 +1,10 @@
 import type { AddressInfo } from 'node:net';
 import { hostname, networkInterfaces } from 'node:os';
 import { SubpageError } from '../base/errors.js';
+import { PORTAL_HOST } from '../base/portal-host.js';
 import type { Settings } from '../base/settings/schema.js';
-import { bareHost, portOf } from './target.js';
-
-export const PORTAL_HOST = 'subpage.internal';
+import { portOf } from '../upstream/host-pattern.js';
+import { bareHost } from './target.js';
 
 function interfaceAddresses(): string[] {
   return Object.values(networkInterfaces()).flatMap((entries = []) => entries.map(({ address }) => address));

@@ -1,6 +1,6 @@
 import type { Identity } from '../base/identity.js';
+import { PORTAL_HOST } from '../base/portal-host.js';
 import type { Call } from './call.js';
-import { PORTAL_HOST } from './own-address.js';
 import type { ProxyParts } from './parts.js';
 
 export async function passToPortal(parts: ProxyParts, call: Call, user: Identity | undefined): Promise<void> {

@@ -44,9 +44,10 @@ function record(exchange: Exchange, cause: unknown): ErrorPage {
 function cut(response: ServerResponse): void {
   const { socket } = response;
   if (!socket) response.destroy();
-  // Where a plain close would mark the end of the body, only a reset tells of the failure.
-  else if (response.req.httpVersion === '1.0' && !(socket instanceof TLSSocket)) socket.resetAndDestroy();
-  else socket.destroySoon();
+  else if (response.useChunkedEncodingByDefault) socket.destroySoon();
+  // A plain close would mark the end of the body. TLS tells of the failure by omitting its goodbye.
+  else if (socket instanceof TLSSocket) socket.destroy();
+  else socket.resetAndDestroy();
 }
 
 /** Answers with a short page, or cuts the connection when it is too late for one. */

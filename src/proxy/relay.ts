@@ -19,12 +19,16 @@ type Controller = Dispatcher.DispatchController;
 
 const LEFT = new SubpageError('bad-input', 'The client left.');
 
+/** How long the head of an open-ended answer waits for its body. A long poll's client may want it sooner than that comes. */
+const HOLD_TIME = 500;
+
 class Relay implements Handler {
   readonly #parts: ProxyParts;
   readonly #call: Call;
   #controller: Controller | undefined;
   /** Held back until the body begins, so that an origin that fails before then gets an error page. */
   #head: { status: number; reason: string | undefined; fields: string[] } | undefined;
+  #holding: NodeJS.Timeout | undefined;
   #done = false;
 
   constructor(parts: ProxyParts, call: Call) {
@@ -39,16 +43,15 @@ class Relay implements Handler {
   }
 
   onResponseStart(controller: Controller, status: number, _: RawHeaders, reason = ''): void {
-    // Passed on, it would make the client ask for our password on behalf of another.
-    if (status === 407) {
-      controller.abort(new SubpageError('origin-invalid', 'A further proxy asks for a password.'));
-      return;
-    }
     const { fields, length, eventStream } = this.#readHead(controller);
     if (length !== undefined && status !== 204) fields.push('Content-Length', length);
     this.#head = { status, reason: /^[ -~]+$/.test(reason) ? reason : undefined, fields };
     if (eventStream) this.#call.exchange.endless = true;
-    if (length === undefined) setImmediate(() => this.#done || this.#sendHead()?.flushHeaders());
+    if (length !== undefined) return;
+    this.#holding = setTimeout(
+      () => this.#done || this.#sendHead()?.flushHeaders(),
+      eventStream ? 0 : HOLD_TIME,
+    );
   }
 
   onResponseData(controller: Controller, chunk: Buffer): void {
@@ -98,6 +101,7 @@ class Relay implements Handler {
     if (!this.#head) return undefined;
     const { status, reason, fields } = this.#head;
     this.#head = undefined;
+    clearTimeout(this.#holding);
     this.#call.exchange.status = status;
     return this.#call.response.writeHead(status, reason, fields);
   }

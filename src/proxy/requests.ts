@@ -27,6 +27,7 @@ function follow(parts: ProxyParts, call: Call, visit: Visit, plan: Plan): Step {
   if (call.exchange.ended) return;
   call.exchange.profile = plan.profile.name;
   call.exchange.rule = plan.rule?.name;
+  if (!plan.profile.chunks) call.response.useChunkedEncodingByDefault = false;
   const direct = visit.entrance === 'proxy' && (!plan.touches || call.upgrade !== undefined);
   return direct ? relay(parts, call) : answerByPipeline(parts, call, visit, plan);
 }
@@ -80,6 +81,8 @@ export function handleRequest(
   const connection = parts.connections.of(request.socket);
   if (!connection) return;
   const exchange = connection.begin(request.method);
+  // Node would send chunks to an HTTP/1.0 client that names them in TE.
+  if (request.httpVersion === '1.0') response.useChunkedEncodingByDefault = false;
   response.on('close', () => connection.end(exchange));
   try {
     const host = request.headers.host || localHost(request);

@@ -69,13 +69,14 @@ export function createProxyServer(options: ProxyServerOptions): ProxyServer {
   return {
     async listen() {
       const portalContext = await readPortalContext(settings.portal);
+      const interception = createInterception(settings.intercept, options.pipeline);
       listener = await listenOn(settings);
       const parts: ProxyParts = {
         ...options,
         listener,
         connections,
         admission,
-        interception: createInterception(settings.intercept, options.pipeline),
+        interception,
         isOwnAddress: ownAddressTest(listener.address, settings.portal),
         portalContext,
         name: `subpage-${randomToken(4)}`,

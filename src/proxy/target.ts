@@ -52,10 +52,6 @@ export function destinationOf(authority: string): URL {
   return parseUrl(originOf('https', authority));
 }
 
-export function portOf(url: URL): number {
-  return Number(url.port || (url.protocol === 'https:' ? 443 : 80));
-}
-
 /** The host as a socket or a certificate names it: an IPv6 address has no brackets. */
 export function bareHost({ hostname }: URL): string {
   return hostname.startsWith('[') ? hostname.slice(1, -1) : hostname;

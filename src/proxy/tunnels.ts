@@ -2,6 +2,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import { SubpageError, toSubpageError } from '../base/errors.js';
+import { portOf } from '../upstream/host-pattern.js';
 import type { Connection } from './connections.js';
 import type { Exchange } from './exchange.js';
 import { onFirstBytes } from './handshake.js';
@@ -10,7 +11,7 @@ import { intercept, readInside, type Tunnel } from './inside.js';
 import type { ProxyParts } from './parts.js';
 import { writeRefusal } from './refusal.js';
 import { splice } from './splice.js';
-import { bareHost, destinationOf, portOf } from './target.js';
+import { bareHost, destinationOf } from './target.js';
 
 const ESTABLISHED = 'HTTP/1.1 200 Connection established\r\n\r\n';
 

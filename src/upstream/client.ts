@@ -5,8 +5,8 @@ import type { Agent } from 'undici';
 import type { Limits } from '../base/limits.js';
 import type { Dialer } from './dialer.js';
 import { Exchange, type ExchangeHooks, type Handler, type Outgoing } from './exchange.js';
-import { canonicalHost } from './host-pattern.js';
-import { type ParentProxy, portOf } from './parent-proxy.js';
+import { canonicalHost, portOf } from './host-pattern.js';
+import type { ParentProxy } from './parent-proxy.js';
 import { withRepairedHead } from './repair-head.js';
 
 /** undici's entry point also loads fetch, WebSocket and mocks, which takes several times as long. */

@@ -14,13 +14,25 @@ const inflateRaw = promisify(zlib.inflateRaw);
 const gzip = promisify(zlib.gzip);
 const brotliCompress = promisify(zlib.brotliCompress);
 
+const GZIP_HEAD = 10;
+const GZIP_TAIL = 8;
+
 function hasZlibHeader(raw: Buffer): boolean {
   return raw.length > 1 && raw.readUInt8(0) % 16 === 8 && raw.readUInt16BE(0) % 31 === 0;
 }
 
+/** Scripts often print a comment after their compressed page. Browsers stop at the end of the gzip data. */
+const gunzipToEnd: Decoder = (raw, options) =>
+  gunzip(raw, options).catch(async (error: unknown) => {
+    if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') throw error;
+    const measured: unknown = await inflateRaw(raw.subarray(GZIP_HEAD), { ...options, info: true });
+    const { bytesWritten } = (measured as { engine: zlib.InflateRaw }).engine;
+    return gunzip(raw.subarray(0, GZIP_HEAD + bytesWritten + GZIP_TAIL), options);
+  });
+
 const DECODERS = new Map<string, Decoder>([
-  ['gzip', gunzip],
-  ['x-gzip', gunzip],
+  ['gzip', gunzipToEnd],
+  ['x-gzip', gunzipToEnd],
   ['deflate', (raw, options) => (hasZlibHeader(raw) ? inflate : inflateRaw)(raw, options)],
   ['br', promisify(zlib.brotliDecompress)],
 ]);

@@ -71,9 +71,10 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseStart(controller: Controller, status: number, headers: RawHeaders, statusText?: string): void {
-    if (status < 100 || (status === 407 && this.#hooks.hasParent)) {
+    // Passed on, a 407 would make the client ask for our password on behalf of another.
+    if (status < 100 || status === 407) {
       const invalid = new SubpageError('origin-invalid', `${this.#host} sent the invalid status ${status}.`);
-      controller.abort(status === 407 ? parentRefusal(status) : invalid);
+      controller.abort(status === 407 && this.#hooks.hasParent ? parentRefusal(status) : invalid);
       return;
     }
     if (status < 200) return;

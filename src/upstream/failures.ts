@@ -26,9 +26,15 @@ const FAILURES: ReadonlyArray<readonly [code: RegExp, kind: ErrorKind, what: str
   [/^(EMFILE|ENFILE)$/, 'busy', 'was not asked, because Subpage has too many connections open'],
 ];
 
+function codeFor(error: unknown): string {
+  if (!(error instanceof Error)) return '';
+  // undici reports a switch of protocols that nobody asked for as if the connection had failed.
+  return error.message === 'bad upgrade' ? 'HTTPParserError' : (codeOf(error) ?? error.name);
+}
+
 export function originFailure(error: unknown, host: string): SubpageError {
   if (error instanceof SubpageError) return error;
-  const code = codeOf(error) ?? (error instanceof Error ? error.name : '');
+  const code = codeFor(error);
   const known = FAILURES.find(([pattern]) => pattern.test(code));
   const [, kind, what] = known ?? [code, 'origin-unreachable', `could not be read (${messageOf(error)})`];
   return new SubpageError(kind, `${host} ${what}.`, { cause: error });

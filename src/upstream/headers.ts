@@ -3,7 +3,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 /** Names are in lower case. Any header that was repeated may be a list. */
 export type RawHeaders = Record<string, string | string[] | undefined>;
 
-const HOP_BY_HOP = [
+export const HOP_BY_HOP: ReadonlySet<string> = new Set([
   'connection',
   'keep-alive',
   'proxy-authenticate',
@@ -14,8 +14,7 @@ const HOP_BY_HOP = [
   'trailer',
   'transfer-encoding',
   'upgrade',
-];
-const NOT_PASSED_ON = new Set(HOP_BY_HOP);
+]);
 const NOT_FORWARDED = new Set([...HOP_BY_HOP, 'host', 'expect']);
 
 /** Browsers would misread these if they were joined with commas. */
@@ -53,7 +52,7 @@ function without<Given extends RawHeaders>(headers: Given, dropped: ReadonlySet<
 
 /** A copy without the headers that concern one connection only. */
 export function endToEnd<Given extends RawHeaders>(headers: Given): Given {
-  return without(headers, NOT_PASSED_ON);
+  return without(headers, HOP_BY_HOP);
 }
 
 /** A request's end-to-end headers, less Host, which follows from the URL, and Expect, which we answer. */

@@ -17,6 +17,10 @@ export function hostAndPort(host: string, port: number): string {
   return `${host.includes(':') ? `[${host}]` : host}:${port}`;
 }
 
+export function portOf(url: { readonly port: string; readonly protocol: string }): number {
+  return Number(url.port || (url.protocol === 'https:' ? 443 : 80));
+}
+
 function networkTest(cidr: string): (host: string) => boolean {
   const [network, bits] = ipaddr.parseCIDR(cidr);
   return (host) => {

@@ -5,7 +5,7 @@ import type { Socket } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
 import { SubpageError } from '../base/errors.js';
 import type { Settings } from '../base/settings/schema.js';
-import { canonicalHost, hostAndPort, hostMatcher } from './host-pattern.js';
+import { canonicalHost, hostAndPort, hostMatcher, portOf } from './host-pattern.js';
 
 export interface ParentProxy {
   readonly host: string;
@@ -14,10 +14,6 @@ export interface ParentProxy {
   /** To be sent with each request. */
   readonly headers: Readonly<Record<string, string>>;
   carries(host: string, port: number): boolean;
-}
-
-export function portOf(url: { readonly port: string; readonly protocol: string }): number {
-  return Number(url.port || (url.protocol === 'https:' ? 443 : 80));
 }
 
 export function basicCredentials(url: URL): string | undefined {

@@ -48,7 +48,7 @@ export function withRepairedHead(socket: Socket, maxHeadBytes: number): Duplex {
     if (!end && text.length <= maxHeadBytes) return text;
     const head = end ? repairHead(text.slice(0, end.index)) : '';
     const rest = end ? text.slice(end.index + end[0].length) : text;
-    if (/^\S+ 1\d\d/.test(head)) return takeHead(rest);
+    if (/^\S+ 1(?!01)\d\d\b/.test(head)) return takeHead(rest);
     repaired.push(head + rest, 'latin1');
     return undefined;
   }

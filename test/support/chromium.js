@@ -4,9 +4,10 @@ import { needsPrograms, programPath } from './outside.js';
 export const needsChromium = needsPrograms('chromium');
 
 /** A Chromium that can reach loopback alone. With `proxy` (a URL), loopback goes through that too. */
-export async function launchChromium(t, { proxy, args = [] } = {}) {
+export async function launchChromium(t, { proxy, args = [], env } = {}) {
   const browser = await chromium.launch({
     executablePath: programPath('chromium'),
+    env,
     args: [
       '--disable-gpu',
       '--disable-quic',
