@@ -163,7 +163,12 @@ t.test('an upstream proxy carries requests and tunnels, behind the same guard', 
     ],
     ['far.test', 'secret', 'inner'],
   );
-  t.match(await wireOf(await upstream.connect('far.test', 80)).send(head('GET / HTTP/1.0')).closed, /inner$/);
+  t.match(
+    await wireOf(await upstream.connect('far.test', 80))
+      .send(head('GET / HTTP/1.0'))
+      .until(/inner/),
+    /inner$/,
+  );
   await t.rejects(text('http://inner.test/'), { status: 403 });
   t.same(asked, ['http://far.test/a?b', 'far.test:443', 'far.test:80']);
   const stranger = openUpstream(t, { proxy: `http://127.0.0.1:${port}` });
