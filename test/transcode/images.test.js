@@ -128,9 +128,9 @@ t.test('grey, black and white, and WBMP', async (t) => {
   t.same([...(await fit(photo, 'wap1')).bytes.subarray(0, 4)], [0, 0, 96, 64]);
 });
 
-t.test('a broken or outsize image passes through', async (t) => {
+t.test('a broken image passes through, and an outsize one is refused', async (t) => {
   const photo = await noise(600, 400).jpeg().toBuffer();
   for (const bytes of [photo.subarray(0, 5000), Buffer.from('GIF89a, but no more'), Buffer.alloc(0)])
     t.equal(await fit(bytes, 'pda'), undefined);
-  t.equal(await fit(photo, 'pda', { ...DEFAULT_LIMITS, imagePixels: 1000 }), undefined);
+  await t.rejects(fit(photo, 'pda', { ...DEFAULT_LIMITS, imagePixels: 1000 }), /imagePixels/);
 });

@@ -1,5 +1,6 @@
 /** An image, shrunk and converted for the device. */
 import { availableParallelism } from 'node:os';
+import { SubpageError } from '../../base/errors.js';
 import type { Limits } from '../../base/limits.js';
 import { mayShowImage } from '../request-kind.js';
 import { tooBusy } from '../work/pool.js';
@@ -35,8 +36,14 @@ export function imageTreatment({ limits, imageWays }: { limits: Limits; imageWay
       inTurn(async () => {
         visit.signal?.throwIfAborted();
         const { fitImage } = await import('../../transcode/images/fit-image.js');
-        const fitted = await fitImage(body, profile, limits);
-        return { content: fitted && { contentType: fitted.contentType, body: asBuffer(fitted.bytes) } };
+        try {
+          const fitted = await fitImage(body, profile, limits);
+          return { content: fitted && { contentType: fitted.contentType, body: asBuffer(fitted.bytes) } };
+        } catch (error) {
+          // Pixels run no script, so even the gateway may pass them on as they came.
+          if (error instanceof SubpageError) return { refusal: error };
+          throw error;
+        }
       }),
   };
 }

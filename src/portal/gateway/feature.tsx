@@ -3,7 +3,6 @@ import { pipeline as pipe } from 'node:stream/promises';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { getCookie } from 'hono/cookie';
 import { SubpageError } from '../../base/errors.js';
-import { escapeMarkup } from '../../base/escape.js';
 import { loggableUrl } from '../../base/log.js';
 import { newVisitor, prefixWith, VISITOR_PATTERN } from '../../pipeline/device/gateway.js';
 import type { Pipeline } from '../../pipeline/pipeline.js';
@@ -14,6 +13,7 @@ import { page } from '../respond.js';
 import { Card, PageHead } from '../ui/blocks.js';
 import { Field, Submit } from '../ui/forms.js';
 import { parseGatewayPath, typedAddress } from './address.js';
+import { addressBox } from './address-box.js';
 
 export interface GatewayOptions {
   readonly pipeline: Pipeline;
@@ -24,10 +24,6 @@ export interface GatewayOptions {
 
 const COOKIE = 'subpage_visitor';
 const YEAR_SECONDS = 365 * 86_400;
-
-function addressBox(prefix: string): string {
-  return `<form action="${escapeMarkup(prefix)}" method="get"><input type="text" name="url" title="Address"> <input type="submit" value="Go"></form>`;
-}
 
 function addressPage(c: PortalContext, action: string): Response | Promise<Response> {
   return page(
@@ -111,7 +107,7 @@ export function gatewayFeature({ pipeline, enabled, auth }: GatewayOptions): Por
       signal: c.req.raw.signal,
       user,
       entrance: 'gateway',
-      gateway: { base, visitor, prefix, addressBox: addressBox(prefix) },
+      gateway: { base, visitor, prefix, addressBox: addressBox(prefix, target) },
     };
     arrival.report.url = `${arrival.url.origin}/go/${loggableUrl(target)}`;
     const plan = await pipeline.plan(visit);

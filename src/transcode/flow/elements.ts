@@ -14,6 +14,7 @@ export const BOXES = nameSet('a span button label time small');
 
 export const ROLES: ReadonlyMap<string, Role> = new Map([
   ...(['p', 'pre', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6'] as const).map((role) => [role, role] as const),
+  ['footer', 'p'],
   ['xmp', 'pre'],
   ['listing', 'pre'],
   ['plaintext', 'pre'],

@@ -26,6 +26,7 @@ const SVG_AND_MATHML = nameSet(`
   math menclose merror mfenced mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow ms
   mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover none semantics`);
 const DROPPED_WHOLE = nameSet('script template noembed noframes title meta link style frame');
+const META_NAMES = /^(description|robots|viewport|color-scheme)$/;
 const CUSTOM_ELEMENT = /^[a-z][a-z0-9]*-[a-z0-9-]*$/;
 
 const ATTRIBUTES = nameSet(`
@@ -52,9 +53,8 @@ function isWanted(page: TagList, element: number, { look, fragment }: Allowance)
   }
   if (name === 'meta') {
     const isRefresh = page.attribute(element, 'http-equiv')?.toLowerCase() === 'refresh';
-    const names = look === 'none' ? /^(description|robots)$/ : /^(description|robots|viewport|color-scheme)$/;
     const isPlain = page.attribute(element, 'http-equiv') === undefined;
-    return !fragment && (isRefresh || (isPlain && names.test(page.attribute(element, 'name') ?? '')));
+    return !fragment && (isRefresh || (isPlain && META_NAMES.test(page.attribute(element, 'name') ?? '')));
   }
   return HTML.has(name) || CUSTOM_ELEMENT.test(name) || (!fragment && DOCUMENT.has(name));
 }

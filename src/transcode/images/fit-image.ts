@@ -1,5 +1,6 @@
 import type { Metadata, default as Sharp } from 'sharp';
-import type { Limits } from '../../base/limits.js';
+import { SubpageError } from '../../base/errors.js';
+import { type Limits, overLimit } from '../../base/limits.js';
 import type { ImageTraits, Profile } from '../../devices/profile.js';
 import { type Encoded, encode, type Picture } from './encode.js';
 
@@ -50,7 +51,7 @@ async function convert(
   const animated = keepsMoving && frames > 1 && canMove;
   const pixels = source.width * source.height * (animated ? frames : 1);
   // A vector image is drawn at the final size, whatever size it claims.
-  if (!isVector && pixels > limits.imagePixels) return undefined;
+  if (!isVector && pixels > limits.imagePixels) throw overLimit('The image', 'imagePixels', limits);
 
   const picture: Picture = {
     open: () =>
@@ -74,8 +75,8 @@ async function convert(
 }
 
 /**
- * Nothing when the image is to pass unchanged: it is broken, has too many pixels, is in a format that sharp
- * does not read (BMP, ICO, WBMP), or can be shown as it is and would not get smaller.
+ * Nothing when the image is to pass unchanged: it is broken, is in a format that sharp does not read (BMP,
+ * ICO, WBMP), or can be shown as it is and would not get smaller. One with too many pixels is refused.
  */
 export async function fitImage(
   bytes: Buffer,
@@ -85,7 +86,9 @@ export async function fitImage(
   const { default: sharp } = await import('sharp');
   // Each image is seen once, so what libvips would keep of it only holds memory.
   sharp.cache(false);
-  const encoded = await convert(sharp, bytes, profile.image, limits).catch(() => undefined);
+  const encoded = await convert(sharp, bytes, profile.image, limits).catch((error: unknown) => {
+    if (error instanceof SubpageError) throw error;
+  });
   if (!encoded) return undefined;
   const subtype = encoded.format === 'wbmp' ? 'vnd.wap.wbmp' : encoded.format;
   return { contentType: `image/${subtype}`, bytes: encoded.bytes };

@@ -162,9 +162,14 @@ export function createHtmlDialect(profile: Profile, partUrl: (number: number) =>
     if (block.type === 'rule') return pen.atom(`<hr${end}`);
     if (block.type === 'quote') return pen.box('<blockquote>', '</blockquote>\n', flow(block.blocks, forms));
     const rows = block.rows.map((cells) => pen.box('<tr>', '</tr>', cells.map(cell), { keep: true }));
-    return pen.box(isXml ? '<table>' : '<table border="1" cellspacing="0">', '</table>\n', rows, {
-      keep: true,
-    });
+    return pen.box(
+      isXml ? '<table>' : '<table border="1" cellspacing="0" cellpadding="2">',
+      '</table>\n',
+      rows,
+      {
+        keep: true,
+      },
+    );
   }
 
   function flow(blocks: readonly Block[], forms: Forms): Piece[] {
