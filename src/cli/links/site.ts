@@ -1,0 +1,101 @@
+/** `links site`: the records of sites and their versions. */
+import type { Command } from 'commander';
+import { SubpageError } from '../../base/errors.js';
+import { figure, minuteOf } from '../../links/report/figures.js';
+import { noteText, type Site, siteChanges, versionOf } from '../../links/site.js';
+import { printJson, printTable } from '../clip/owner.js';
+import { formatOption, withExample } from '../options.js';
+import { atOption, checked, type ShelfFlags, subcommand, withShelf } from './shelf.js';
+import { printRows } from './text.js';
+
+const RECORD_HEAD = ['URL', 'Field', 'Language', 'Email', 'Versions', 'Changed'];
+
+function recordRow({ url, field, language, email, versions, changedAt, changedBy }: Site): string[] {
+  return [
+    url,
+    field ?? '',
+    language ?? '',
+    email ?? '',
+    figure(versions.length),
+    `${minuteOf(changedAt)} by ${changedBy}`,
+  ];
+}
+
+function printSite(site: Site): void {
+  printTable([RECORD_HEAD, recordRow(site)]);
+  printRows('Versions', [
+    ['Version', 'Started', 'State', 'Pages', 'Links', 'Dead', 'Note'],
+    ...site.versions.map(({ number, startedAt, state, totals, note }) => [
+      String(number),
+      minuteOf(startedAt),
+      state === 'finished' ? state : 'unfinished',
+      ...[totals?.readPages, totals?.links, totals?.deadLinks].map((count) => figure(count ?? null)),
+      note,
+    ]),
+  ]);
+}
+
+export function registerSite(links: Command): void {
+  const parent = withExample(
+    links.command('site').description('list, edit and delete sites and their versions'),
+    'subpage links site list',
+  );
+
+  subcommand(parent, 'list', 'list the sites', 'site list')
+    .addOption(formatOption(['text', 'json']))
+    .action((flags: ShelfFlags) =>
+      withShelf(flags, async ({ sites }) => {
+        const all = await sites.list();
+        if (flags.format === 'json') printJson(all);
+        else printTable([RECORD_HEAD, ...all.map(recordRow)]);
+      }),
+    );
+
+  subcommand(parent, 'show [site]', "show a site's record and its versions", 'site show https://example.org/')
+    .addOption(formatOption(['text', 'json']))
+    .action((name: string | undefined, flags: ShelfFlags) =>
+      withShelf(flags, async (shelf) =>
+        (flags.format === 'json' ? printJson : printSite)(await shelf.site(name)),
+      ),
+    );
+
+  subcommand(
+    parent,
+    'edit <site>',
+    "change a site's record, or a version's note",
+    'site edit https://example.org/ --field edu --language eng',
+  )
+    .option('--field <field>', 'edu, com and so on')
+    .option('--language <code>', 'from ISO 639-2, such as eng')
+    .option('--email <address>', "the webmaster's")
+    .option('--note <text>', "a note on the site's design")
+    .addOption(atOption('the version that the note is for (default: the newest)'))
+    .action((name: string, flags: ShelfFlags & { note?: string }) =>
+      withShelf(flags, async ({ sites }) => {
+        const changes = checked(siteChanges, flags);
+        if (flags.note === undefined && Object.keys(changes).length === 0) {
+          throw new SubpageError('bad-input', 'Give --field, --language, --email or --note.');
+        }
+        const site = await sites.get(name);
+        if (flags.note !== undefined)
+          await sites.setNote(site, versionOf(site, flags.at), checked(noteText, flags.note));
+        await sites.edit(site, changes);
+        printSite(await sites.get(site.id));
+      }),
+    );
+
+  subcommand(
+    parent,
+    'remove <site>',
+    'delete a site with all its versions, or one version',
+    'site remove https://example.org/ --at 2',
+  )
+    .addOption(atOption('delete only this version'))
+    .action((name: string, flags: ShelfFlags) =>
+      withShelf(flags, async ({ sites }) => {
+        const site = await sites.get(name);
+        await (flags.at === undefined ? sites.remove(site) : sites.removeVersion(versionOf(site, flags.at)));
+        console.error(`Deleted ${flags.at === undefined ? '' : `version ${flags.at} of `}${site.url}.`);
+      }),
+    );
+}

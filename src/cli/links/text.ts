@@ -1,0 +1,120 @@
+/** Reports and differences for the terminal. */
+import type { Link } from '../../links/audit.js';
+import { type ChangedLink, DIFF_TITLES, type Diff } from '../../links/diff.js';
+import {
+  CASE_HEAD,
+  caseRows,
+  counted,
+  figure,
+  minuteOf,
+  type Rows,
+  shortener,
+  statisticRows,
+  totalRows,
+} from '../../links/report/figures.js';
+import { caveatsOf, FINDING_TITLES, findingsOf, type Spread } from '../../links/report/findings.js';
+import type { Report } from '../../links/report/report.js';
+import { printTable, printText } from '../clip/owner.js';
+
+const MOST_SPREADS = 10;
+const MOST_VARIANTS = 3;
+const BAR_WIDTH = 20;
+
+type Shorten = (url: string) => string;
+
+function printSection<Item>(
+  title: string,
+  items: readonly Item[],
+  line: (item: Item) => string,
+  most = items.length,
+): void {
+  if (items.length === 0) return;
+  const lines = items.slice(0, most).map((item) => `  ${line(item)}`);
+  if (items.length > most) lines.push(`  and ${figure(items.length - most)} more`);
+  printText(`\n${title} (${figure(items.length)})\n${lines.join('\n')}`);
+}
+
+export function printRows(title: string, rows: Rows): void {
+  printText(`\n${title}`);
+  printTable(rows.map((row) => ['', ...row]));
+}
+
+function describe({ source, line, anchor, destination, reason }: Link, short: Shorten): string {
+  return `${short(source)}:${line}  "${short(anchor)}" -> ${short(destination)}${reason ? `  (${reason})` : ''}`;
+}
+
+function describeSpread({ name, variants }: Spread, noun: string, short: Shorten): string {
+  const shown = variants
+    .slice(0, MOST_VARIANTS)
+    .map(
+      ({ value, links, first }) =>
+        `\n      ${short(value)}  (${counted(links, 'link')}, first at ${short(first.source)}:${first.line})`,
+    );
+  return `${short(name)}: ${counted(variants.length, noun)}${shown.join('')}`;
+}
+
+export function printReport(report: Report): void {
+  const { site, version, totals, statistics } = report;
+  const short = shortener(site.url);
+  const { dead, missingFragments, traps, ambiguousLabels, manyNames } = findingsOf(report);
+  printText(`${site.url}  version ${version.number}, ${minuteOf(version.startedAt)}`);
+  if (version.note) printText(version.note);
+  for (const caveat of caveatsOf(report)) printText(caveat);
+  if (dead.length === 0) printText('\nNo dead links were found.');
+  printSection(FINDING_TITLES.dead, dead, (link) => describe(link, short));
+  printSection(FINDING_TITLES.missingFragments, missingFragments, (link) => describe(link, short));
+  printSection(FINDING_TITLES.traps, traps, ({ url, reason }) => `${short(url)}  (${reason})`, MOST_SPREADS);
+  printSection(
+    FINDING_TITLES.ambiguousLabels,
+    ambiguousLabels,
+    (each) => describeSpread(each, 'place', short),
+    MOST_SPREADS,
+  );
+  printSection(
+    FINDING_TITLES.manyNames,
+    manyNames,
+    (each) => describeSpread(each, 'name', short),
+    MOST_SPREADS,
+  );
+  printRows('Totals', totalRows(totals));
+  printRows('Statistics', statisticRows(statistics));
+  const bar = (number: number): string =>
+    '█'.repeat(Math.ceil((statistics.cases[number]?.shareOfLinks ?? 0) * BAR_WIDTH));
+  const cases = [CASE_HEAD, ...caseRows(report)].map(([name = '', , ...rest], row) => [
+    name,
+    ...rest,
+    bar(row - 1),
+  ]);
+  printRows('The eight cases', cases);
+}
+
+/** What a filter left. */
+export function printLists({ site, pages, links, resources }: Report): void {
+  const short = shortener(site.url);
+  const withVerdict = (link: Link): string =>
+    `${describe(link, short)}  ${link.status} [${link.cases.join(' ')}]`;
+  printText(
+    `${counted(pages.length, 'page')} and ${counted(links.length + resources.length, 'link')} match.`,
+  );
+  printSection(
+    'Pages',
+    pages,
+    ({ url, status, reason }) => `${short(url)}  ${status}${reason ? `  (${reason})` : ''}`,
+  );
+  printSection('Links', links, withVerdict);
+  printSection('Resources', resources, withVerdict);
+}
+
+export function printDiff(diff: Diff, siteUrl: string): void {
+  const short = shortener(siteUrl);
+  const cases = ({ before, cases: now }: ChangedLink): string =>
+    `  cases [${before.cases.join(' ')}] -> [${now.join(' ')}]`;
+  for (const [change, title] of DIFF_TITLES) {
+    printSection<Link>(
+      title,
+      diff[change],
+      (link) => describe(link, short) + (change === 'reclassified' ? cases(link as ChangedLink) : ''),
+    );
+  }
+  if (DIFF_TITLES.every(([change]) => diff[change].length === 0)) printText('No link has changed.');
+}

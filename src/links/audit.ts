@@ -1,0 +1,148 @@
+/** From a version's targets to its pages, its judged and classified links, and its totals. */
+import { unescape as percentDecode } from 'node:querystring';
+import { CASES, caseNumbers, classify, type Triple } from './classify.js';
+import { MOST_REDIRECTS } from './crawl/traps.js';
+import { isPage, type Target, type TargetStatus, withoutFragment } from './target.js';
+import { type Statistics, statisticsOf, type Totals } from './totals.js';
+
+export const LINK_STATUSES = ['good', 'dead', 'missing-fragment', 'unchecked'] as const;
+export type LinkStatus = (typeof LINK_STATUSES)[number];
+
+interface Verdict {
+  readonly status: LinkStatus;
+  readonly reason?: string | undefined;
+  readonly outside: boolean;
+}
+
+export interface Link extends Triple, Verdict {
+  readonly line: number;
+  cases: readonly number[];
+}
+
+export interface Page {
+  readonly url: string;
+  readonly status: TargetStatus;
+  readonly bytes: number;
+  readonly code?: number | undefined;
+  readonly reason?: string | undefined;
+}
+
+export interface Audit {
+  readonly totals: Totals;
+  readonly statistics: Statistics;
+  readonly pages: readonly Page[];
+  readonly links: readonly Link[];
+  /** Images, scripts, style sheets and frames. They are in no case. */
+  readonly resources: readonly Link[];
+}
+
+/** Browsers need no element for these: the top, a text fragment, and a script's routes. */
+const NEEDS_NO_ELEMENT = /^(top$|$|[!/])/i;
+
+function createJudge(targets: readonly Target[]): (destination: string) => Verdict {
+  const byUrl = new Map(targets.map((target) => [target.url, target]));
+  const idSets = new Map<Target, Set<string>>();
+  const verdicts = new Map<string, Verdict>();
+
+  function holds(target: Target, fragment: string): boolean {
+    const [name = ''] = fragment.slice(1).split(':~:');
+    if (target.ids === undefined || NEEDS_NO_ELEMENT.test(name)) return true;
+    const ids = idSets.get(target) ?? new Set(target.ids);
+    idSets.set(target, ids);
+    return ids.has(name) || ids.has(percentDecode(name));
+  }
+
+  function judge(destination: string): Verdict {
+    const outside = byUrl.get(withoutFragment(destination))?.role === 'outside';
+    let [address, fragment] = [destination, ''];
+    for (let hops = 0; hops <= MOST_REDIRECTS; hops += 1) {
+      const url = withoutFragment(address);
+      const target = byUrl.get(url);
+      fragment = address.slice(url.length) || fragment;
+      if (target?.location !== undefined) {
+        address = target.location;
+      } else if (target?.status === 'read') {
+        if (holds(target, fragment)) return { status: 'good', outside };
+        return { status: 'missing-fragment', reason: `no ${fragment} there`, outside };
+      } else {
+        // 503 says that the server is away for now, and nothing about the page.
+        const isBroken = (target?.code ?? 0) >= 500 && target?.code !== 503;
+        return {
+          status: target?.status === 'dead' || isBroken ? 'dead' : 'unchecked',
+          reason: target?.reason,
+          outside,
+        };
+      }
+    }
+    return { status: 'dead', reason: 'its redirects never end', outside };
+  }
+
+  return (destination) => {
+    const verdict = verdicts.get(destination) ?? judge(destination);
+    verdicts.set(destination, verdict);
+    return verdict;
+  };
+}
+
+function count(items: readonly { status: string }[], status: LinkStatus | TargetStatus): number {
+  return items.reduce((sum, item) => sum + Number(item.status === status), 0);
+}
+
+function totalsOf(
+  pages: readonly Page[],
+  inside: readonly Link[],
+  outside: readonly Link[],
+  resources: readonly Link[],
+): Totals {
+  const inCase = CASES.map((_, number) => inside.filter((link) => link.cases.includes(number)));
+  return {
+    pages: pages.length,
+    readPages: count(pages, 'read'),
+    deadPages: count(pages, 'dead'),
+    unreadPages: count(pages, 'unread'),
+    timedOutPages: count(pages, 'timed-out'),
+    errorPages: count(pages, 'error'),
+    robotsPages: count(pages, 'robots'),
+    trapPages: count(pages, 'trap'),
+    bytes: pages.reduce((sum, page) => sum + page.bytes, 0),
+    links: inside.length,
+    goodLinks: count(inside, 'good'),
+    deadLinks: count(inside, 'dead'),
+    missingFragments: count(inside, 'missing-fragment'),
+    uncheckedLinks: count(inside, 'unchecked'),
+    outsideLinks: outside.length,
+    deadOutsideLinks: count(outside, 'dead'),
+    resources: resources.length,
+    deadResources: count(resources, 'dead'),
+    cases: inCase.map((links) => links.length),
+    casePages: inCase.map((links) => new Set(links.map((link) => link.source)).size),
+  };
+}
+
+export function auditOf(targets: readonly Target[]): Audit {
+  const judge = createJudge(targets);
+  const links: Link[] = [];
+  const resources: Link[] = [];
+  for (const { url: source, references = [] } of targets) {
+    for (const { kind, anchor, destination, line } of references) {
+      const { status, reason, outside } = judge(destination);
+      const link = { source, anchor, destination, status, cases: [], line, outside, reason };
+      (kind === 'link' ? links : resources).push(link);
+    }
+  }
+  const inside = links.filter((link) => !link.outside);
+  const lists = Array.from({ length: 256 }, (_, byte) => caseNumbers(byte));
+  classify(inside).forEach((byte, index) => {
+    (inside[index] as Link).cases = lists[byte] ?? [];
+  });
+  const pages = targets
+    .filter(isPage)
+    .map(({ url, status, bytes = 0, code, reason }) => ({ url, status, bytes, code, reason }));
+  const totals = totalsOf(
+    pages,
+    inside,
+    links.filter((link) => link.outside),
+    resources,
+  );
+  return { totals, statistics: statisticsOf(totals), pages, links, resources };
+}

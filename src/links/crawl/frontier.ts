@@ -1,0 +1,172 @@
+/** Every URL that a crawl has met, and the queue of those still to ask for: first in, first out. */
+import { isPage, type Outcome, type Target, withoutFragment } from '../target.js';
+import type { CrawlOptions } from './options.js';
+import { MOST_REDIRECTS, trapReason } from './traps.js';
+
+/** Bounds a crawl's memory: it meets at most this many URLs for each page that it may read, or this many pages. */
+const URLS_PER_PAGE = 100;
+const FEWEST_PAGES = 1000;
+
+const folderOf = (url: string): string => new URL('.', url).href;
+
+export class Frontier {
+  readonly #options: CrawlOptions;
+  readonly #targets: Target[];
+  readonly #positions = new Map<string, number>();
+  readonly #queue: number[] = [];
+  readonly #changed = new Set<number>();
+  readonly #open = new Set<number>();
+  /** Pages that wait for room under the page limit. */
+  readonly #held: number[] = [];
+  /** Pages that were asked for, or are being. */
+  readonly #counted = new Set<number>();
+  #head = 0;
+  #start = 0;
+  #folder: string;
+
+  /** `targets` are in the order of their positions. */
+  constructor(targets: readonly Target[], options: CrawlOptions) {
+    this.#options = options;
+    this.#targets = [...targets];
+    this.#folder = folderOf(this.#at(0).url);
+    for (const target of targets) this.#positions.set(target.url, target.position);
+    for (const target of targets) {
+      if (target.status === 'unread') this.#enqueue(target);
+      else if (isPage(target) && !/^(robots|trap)$/.test(target.status)) this.#counted.add(target.position);
+    }
+    for (let hops = 0; hops < MOST_REDIRECTS; hops += 1) {
+      const next = this.#positions.get(withoutFragment(this.#at(this.#start).location ?? ''));
+      if (next === undefined) break;
+      this.#moveFolder(this.#at(next).url);
+      this.#start = next;
+    }
+  }
+
+  get targets(): readonly Target[] {
+    return this.#targets;
+  }
+
+  get progress(): { done: number; known: number } {
+    return { done: this.#head - this.#open.size, known: this.#queue.length };
+  }
+
+  /** The next target to ask for, if there is one just now. */
+  take(): Target | undefined {
+    const hasRoom = this.#counted.size < this.#options.maxPages;
+    let position = hasRoom ? this.#held.shift() : undefined;
+    while (position === undefined && this.#head < this.#queue.length) {
+      const next = this.#queue[this.#head++] as number;
+      if (hasRoom || this.#at(next).role !== 'page') position = next;
+      else this.#held.push(next);
+    }
+    if (position === undefined) return undefined;
+    this.#open.add(position);
+    if (this.#at(position).role === 'page') this.#counted.add(position);
+    return this.#at(position);
+  }
+
+  /** Records what a taken target gave, and queues what it leads to. */
+  settle(taken: Target, outcome: Outcome): void {
+    const { position, url, role, from } = this.#at(taken.position);
+    const isEndless = outcome.location && this.#redirectsBefore(taken) >= MOST_REDIRECTS;
+    const result: Outcome = isEndless ? { status: 'dead', reason: 'too many redirects' } : outcome;
+    const target = this.#put({ position, url, role, from, ...result });
+    this.#open.delete(position);
+    if (!isPage(target) || target.status === 'robots') this.#counted.delete(position);
+    if (role !== taken.role) {
+      this.#askAgain(target);
+      return;
+    }
+    if (target.location !== undefined) this.#follow(target, withoutFragment(target.location));
+    for (const { kind, destination } of target.references ?? []) {
+      this.#meet(withoutFragment(destination), kind !== 'resource', target);
+    }
+  }
+
+  /** The targets that have changed since the last call. */
+  takeChanges(): Target[] {
+    const changes = [...this.#changed].map((position) => this.#at(position));
+    this.#changed.clear();
+    return changes;
+  }
+
+  #at(position: number): Target {
+    return this.#targets[position] as Target;
+  }
+
+  #put(target: Target): Target {
+    this.#targets[target.position] = target;
+    this.#changed.add(target.position);
+    return target;
+  }
+
+  #enqueue({ role, position }: Target): void {
+    if (role !== 'outside' || this.#options.external) this.#queue.push(position);
+  }
+
+  #askAgain({ position, url, role, from }: Target): void {
+    this.#counted.delete(position);
+    this.#enqueue(this.#put({ position, url, role, from, status: 'unread' }));
+  }
+
+  #trail(target: Target, length: number): Target[] {
+    const trail = [target];
+    for (let up = target.from; up !== undefined && trail.length < length; up = this.#at(up).from) {
+      trail.push(this.#at(up));
+    }
+    return trail;
+  }
+
+  #redirectsBefore(target: Target): number {
+    const earlier = this.#trail(target, MOST_REDIRECTS + 1).slice(1);
+    return earlier.filter(({ status }) => status === 'redirect').length;
+  }
+
+  /** The site is where its start URL leads: `/docs` to `/docs/`, or `http` to `https`. */
+  #moveFolder(next: string): void {
+    const { url } = this.#at(this.#start);
+    if (next === `${url}/`) this.#folder = next;
+    else if (!next.startsWith(this.#folder)) {
+      const samePath = new URL(next).origin + new URL(this.#folder).pathname;
+      this.#folder = next.startsWith(samePath) ? samePath : folderOf(next);
+    }
+  }
+
+  #follow(redirect: Target, next: string): void {
+    const isStart = redirect.position === this.#start;
+    if (isStart) this.#moveFolder(next);
+    this.#meet(next, redirect.role !== 'resource', redirect);
+    if (isStart) this.#start = this.#positions.get(next) ?? this.#start;
+  }
+
+  #roleOf(url: string, asPage: boolean): Target['role'] {
+    if (asPage) return url.startsWith(this.#folder) ? 'page' : 'outside';
+    return url.startsWith(this.#folder.slice(0, this.#folder.indexOf('/', 8) + 1)) ? 'resource' : 'outside';
+  }
+
+  #meet(url: string, asPage: boolean, from: Target): void {
+    const role = this.#roleOf(url, asPage);
+    const position = this.#positions.get(url);
+    if (position !== undefined) {
+      this.#promote(this.#at(position), role);
+    } else if (this.#targets.length < URLS_PER_PAGE * Math.max(FEWEST_PAGES, this.#options.maxPages)) {
+      const met = { position: this.#targets.length, url, role, from: from.position };
+      const trap = role === 'outside' ? undefined : trapReason(url, this.#folder, this.#trail(from, 3));
+      this.#positions.set(url, met.position);
+      if (!URL.canParse(url))
+        this.#put({ ...met, role: 'resource', status: 'dead', reason: 'not a valid URL' });
+      else if (trap) this.#put({ ...met, status: 'trap', reason: trap });
+      else this.#enqueue(this.#put({ ...met, status: 'unread' }));
+    }
+  }
+
+  /** What was met as an image may turn out to be linked as a page, and an outside link to be embedded. */
+  #promote(known: Target, role: Target['role']): void {
+    if (role === known.role || role === 'outside' || known.role === 'page') return;
+    const target = this.#put({ ...known, role });
+    const wasPassedOver = known.role === 'outside' && !this.#options.external;
+    const hasMore =
+      known.status === 'redirect' || (known.status === 'read' && (role !== 'page' || known.ids));
+    if (wasPassedOver || hasMore) this.#askAgain(target);
+  }
+}

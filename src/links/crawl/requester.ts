@@ -1,0 +1,143 @@
+/** One URL, asked for politely and as often as it deserves. Always by GET, since many servers get HEAD wrong. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf, SubpageError } from '../../base/errors.js';
+import type { Limits } from '../../base/limits.js';
+import { packageVersion } from '../../base/package.js';
+import { DECODABLE } from '../../upstream/codings.js';
+import { redirectTarget } from '../../upstream/follow.js';
+import { readWhole } from '../../upstream/loaded.js';
+import type { Upstream } from '../../upstream/upstream.js';
+import type { Outcome } from '../target.js';
+import type { CrawlOptions } from './options.js';
+import { Pace } from './pace.js';
+
+export const ROBOT_NAME = 'Subpage-Links';
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+/** The page may well be there, for someone who signs in or is not a robot. */
+const GUARDED = new Set([401, 403, 407]);
+const MOST_SLOWDOWNS = 7;
+const RETRY_MS = 200;
+/** An unwanted body this short is read anyway, to keep the connection. */
+const SHORT_BYTES = 65_536;
+
+export interface Answer extends Outcome {
+  readonly contentType?: string | undefined;
+  readonly body?: Buffer | undefined;
+  /** No such host, or nothing listens there. */
+  readonly gone?: boolean | undefined;
+}
+
+interface Attempt extends Answer {
+  readonly again?: 'retry' | 'slower' | undefined;
+  readonly retryAfter?: string | undefined;
+}
+
+export interface CrawlContext {
+  readonly upstream: Pick<Upstream, 'request'>;
+  readonly limits: Limits;
+  readonly options: CrawlOptions;
+  readonly signal: AbortSignal;
+}
+
+export interface Requester {
+  /** Reads the body if its type matches `wanted`. Rejects only when the crawl is stopped. */
+  get(url: URL, wanted: RegExp): Promise<Answer>;
+  paceOf(url: URL): Pace;
+}
+
+function judge(
+  code: number,
+  url: URL,
+  location: string | undefined,
+  retryAfter: string | undefined,
+): Attempt {
+  const reason = `HTTP ${code}`;
+  if (code < 300) return { status: 'read', code };
+  if (REDIRECTS.has(code)) {
+    const next = location === undefined ? undefined : redirectTarget(location, url);
+    if (!next) return { status: 'dead', code, reason: 'a redirect to nowhere' };
+    return /^https?:$/.test(next.protocol)
+      ? { status: 'redirect', code, location: next.href }
+      : { status: 'read', code };
+  }
+  if (code === 429 || (code === 503 && retryAfter))
+    return { status: 'unread', code, again: 'slower', retryAfter };
+  if (code === 408) return { status: 'timed-out', code, reason, again: 'retry' };
+  if (code >= 500) return { status: 'error', code, reason, again: 'retry' };
+  return { status: code < 400 || GUARDED.has(code) ? 'error' : 'dead', code, reason };
+}
+
+function failure(error: unknown): Attempt {
+  if (!(error instanceof SubpageError)) throw error;
+  if (error.kind === 'origin-timeout')
+    return { status: 'timed-out', reason: 'no answer in time', again: 'retry' };
+  const gone = /^(ENOTFOUND|ECONNREFUSED)$/.test(codeOf(error.cause) ?? '');
+  return { status: 'error', reason: error.message, gone, again: error.retry ? 'retry' : undefined };
+}
+
+export function createRequester({ upstream, limits, options, signal }: CrawlContext): Requester {
+  const paces = new Map<string, Pace>();
+  const sent = {
+    'user-agent': `${ROBOT_NAME}/${packageVersion()}`,
+    accept: 'text/html, */*;q=0.8',
+    'accept-encoding': DECODABLE,
+  };
+
+  function paceOf({ host }: URL): Pace {
+    const pace = paces.get(host) ?? new Pace(options.delay);
+    paces.set(host, pace);
+    return pace;
+  }
+
+  async function exchange(url: URL, wanted: RegExp, cut: AbortSignal): Promise<Attempt> {
+    const response = await upstream.request({ url, headers: sent, signal: cut });
+    const { location, 'retry-after': retryAfter, 'content-type': contentType } = response.headers;
+    const verdict = judge(response.status, url, location, retryAfter);
+    const isWanted = response.status < 300 && wanted.test(contentType ?? '');
+    if (!isWanted && !(Number(response.headers['content-length']) <= SHORT_BYTES)) {
+      response.body.destroy();
+      return verdict;
+    }
+    const content = await readWhole(response, { limits, readTime: options.timeout });
+    if (!content.whole) content.body.destroy();
+    if (!isWanted) return verdict;
+    if (content.whole) return { ...verdict, contentType, body: content.body };
+    return { ...verdict, status: 'error', reason: content.unreadable?.message };
+  }
+
+  async function attempt(url: URL, wanted: RegExp): Promise<Attempt> {
+    signal.throwIfAborted();
+    const cut = new AbortController();
+    const stop = (): void => cut.abort(signal.reason);
+    const timer = setTimeout(
+      () => cut.abort(new SubpageError('origin-timeout', 'Timed out.')),
+      options.timeout,
+    );
+    signal.addEventListener('abort', stop);
+    try {
+      return await exchange(url, wanted, cut.signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      return failure(error);
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', stop);
+    }
+  }
+
+  async function get(url: URL, wanted: RegExp): Promise<Answer> {
+    const pace = paceOf(url);
+    let [retries, slowdowns] = [0, 0];
+    while (slowdowns < MOST_SLOWDOWNS && (await pace.turn(signal))) {
+      const { again, retryAfter, ...answer } = await attempt(url, wanted);
+      if (again === 'slower' || answer.code === 503) pace.slowDown(retryAfter);
+      else pace.answered();
+      if (again === 'slower') slowdowns += 1;
+      else if (again === undefined || retries++ === options.retries) return answer;
+      else await sleep(RETRY_MS * retries, undefined, { signal });
+    }
+    return { status: 'unread', reason: 'the server asked us to come back later' };
+  }
+
+  return { get, paceOf };
+}

@@ -1,0 +1,44 @@
+import { createHash } from 'node:crypto';
+import { SubpageError } from '../../base/errors.js';
+import { parsePage } from '../../html/parse.js';
+import type { Outcome, Target } from '../target.js';
+import { readPage, styleReferences } from './references.js';
+import { type CrawlContext, createRequester } from './requester.js';
+import { createRobots } from './robots.js';
+
+const HTML_OR_CSS = /^\s*(text\/(html|css)|application\/xhtml\+xml|$)/i;
+const CSS = /^\s*text\/css/i;
+
+/** Asks for a target, and reads what the crawl needs from it. */
+export function createVisitor(context: CrawlContext): (target: Target) => Promise<Outcome> {
+  const { limits, options } = context;
+  const requester = createRequester(context);
+  const barred = createRobots(requester);
+
+  async function read({ url, role }: Target, body: Buffer, contentType = ''): Promise<Partial<Outcome>> {
+    if (CSS.test(contentType)) {
+      return role === 'outside' ? {} : { references: await styleReferences(body.toString(), url) };
+    }
+    if (contentType === '' && !/^\s*</.test(body.toString('utf8', 0, 512))) return {};
+    const page = parsePage(body, { limits, contentType, scripting: false });
+    const { ids, references } = await readPage(page, url);
+    if (role !== 'page') return { ids };
+    const hash = createHash('sha1').update(body).digest('base64url');
+    return { ids, references, hash, bytes: body.length };
+  }
+
+  return async (target) => {
+    const url = new URL(target.url);
+    const refusal = options.ignoreRobots ? undefined : await barred(url);
+    if (refusal) return refusal;
+    const { body, contentType, gone, ...outcome } = await requester.get(url, HTML_OR_CSS);
+    // When our own site is gone, that says nothing about its links.
+    if (gone && target.role === 'outside') return { ...outcome, status: 'dead' };
+    try {
+      return body ? { ...outcome, ...(await read(target, body, contentType)) } : outcome;
+    } catch (error) {
+      if (!(error instanceof SubpageError || error instanceof RangeError)) throw error;
+      return { ...outcome, status: 'error', reason: error.message };
+    }
+  };
+}

@@ -1,0 +1,129 @@
+/** One keeper's sites. Whatever takes a `Site` or `Version` trusts that it came from here. */
+import { randomUUID } from 'node:crypto';
+import { SubpageError } from '../base/errors.js';
+import { linkSiteStore } from '../store/link-sites.js';
+import type { SiteRow } from '../store/link-tables.js';
+import { linkVersionStore, type NewVersion } from '../store/link-versions.js';
+import type { Store } from '../store/store.js';
+import { type Audit, auditOf } from './audit.js';
+import type { CrawlOptions } from './crawl/options.js';
+import {
+  fieldOf,
+  type Keeper,
+  type Site,
+  type SiteChanges,
+  startUrlOf,
+  toSite,
+  toVersion,
+  type Version,
+} from './site.js';
+import { decodeTarget, encodeTarget, type TargetStatus } from './target.js';
+
+export type Sites = ReturnType<typeof sitesOf>;
+
+export async function sitesOn(store: Store, shelf: string): Promise<Site[]> {
+  const stored = linkSiteStore(store);
+  const [sites, versions] = await Promise.all([stored.sites(shelf), stored.versions(shelf)]);
+  return sites.map((site) =>
+    toSite(
+      site,
+      versions.filter((version) => version.site_id === site.id),
+    ),
+  );
+}
+
+export function newSiteRow(shelf: string, url: string, changedBy: string): SiteRow {
+  const record = { url, field: fieldOf(new URL(url)), language: null, email: null };
+  return {
+    id: randomUUID(),
+    user_id: null,
+    shelf,
+    ...record,
+    changed_by: changedBy,
+    changed_at: Date.now(),
+    last_version: 0,
+  };
+}
+
+export function sitesOf(store: Store, keeper: Keeper) {
+  const sites = linkSiteStore(store);
+  const versions = linkVersionStore(store);
+  const shelf = keeper.id ?? 'operator';
+  const stamp = () => ({ changed_by: keeper.name, changed_at: Date.now() });
+  const list = (): Promise<Site[]> => sitesOn(store, shelf);
+
+  async function get(name: string): Promise<Site> {
+    const all = await list();
+    const url = URL.parse(name)?.href.replace(/#.*/, '');
+    const site =
+      all.find((each) => each.id === name || each.url === url) ?? all.find((each) => each.url === `${url}/`);
+    if (site) return site;
+    throw new SubpageError('not-found', `No site has been crawled as "${name}".`);
+  }
+
+  return {
+    list,
+    /** By its id or its URL. */
+    get,
+
+    /** A new version, which holds only the start URL until it is crawled. */
+    async begin(
+      address: string,
+      options: CrawlOptions,
+      note = '',
+    ): Promise<{ site: Site; version: Version }> {
+      const url = startUrlOf(address).href;
+      const row: NewVersion = {
+        id: randomUUID(),
+        state: 'crawling',
+        options: JSON.stringify(options),
+        note,
+        started_at: Date.now(),
+        ended_at: null,
+        totals: null,
+        runner: null,
+      };
+      const start = encodeTarget({ position: 0, url, role: 'page', status: 'unread' });
+      const site = { ...newSiteRow(shelf, url, keeper.name), user_id: keeper.id ?? null };
+      const stored = await versions.put(site, row, [start], stamp());
+      return { site: await get(stored.site.id), version: toVersion(stored.version) };
+    },
+
+    /** Lets a version be crawled further. Targets with a status in `retry` become unread. */
+    async reopen({ id }: Version, options: CrawlOptions, retry: readonly TargetStatus[]): Promise<void> {
+      const runner = randomUUID();
+      await versions.edit(id, { runner });
+      const wanted = new Set<string>(options.ignoreRobots ? [...retry, 'robots'] : retry);
+      const again = (await versions.targets(id))
+        .filter(({ status }) => wanted.has(status))
+        .map(({ record }) => {
+          const { position, url, role, from } = decodeTarget(record);
+          return encodeTarget({ position, url, role, from, status: 'unread' });
+        });
+      await versions.save(id, runner, again, {
+        state: 'crawling',
+        ended_at: null,
+        options: JSON.stringify(options),
+      });
+    },
+
+    async stop({ id, state }: Version): Promise<void> {
+      if (state === 'crawling') await versions.edit(id, { state: 'stopped', runner: null });
+    },
+
+    async audit({ id }: Version): Promise<Audit> {
+      return auditOf((await versions.targets(id)).map(({ record }) => decodeTarget(record)));
+    },
+
+    edit: ({ id }: Site, changes: SiteChanges): Promise<void> =>
+      sites.editSite(id, { ...changes, ...stamp() }),
+
+    async setNote(site: Site, { id }: Version, note: string): Promise<void> {
+      await versions.edit(id, { note });
+      await sites.editSite(site.id, stamp());
+    },
+
+    remove: ({ id }: Site): Promise<void> => sites.removeSite(id),
+    removeVersion: ({ id }: Version): Promise<void> => versions.remove(id),
+  };
+}

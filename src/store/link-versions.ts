@@ -1,0 +1,128 @@
+import type { Kysely } from 'kysely';
+import type { LinkTables, SiteRow, TargetRow, VersionRow } from './link-tables.js';
+import type { Store } from './store.js';
+
+const BATCH_ROWS = 200;
+
+type Database = Kysely<LinkTables>;
+export type NewVersion = Omit<VersionRow, 'site_id' | 'number'>;
+export type LinkVersionStore = ReturnType<typeof linkVersionStore>;
+
+async function putTargets(db: Database, id: string, targets: readonly TargetRow[]): Promise<void> {
+  for (let from = 0; from < targets.length; from += BATCH_ROWS) {
+    await db
+      .insertInto('link_targets')
+      .values(targets.slice(from, from + BATCH_ROWS).map((target) => ({ ...target, version_id: id })))
+      .onConflict((conflict) =>
+        conflict.columns(['version_id', 'position']).doUpdateSet((row) => ({
+          status: row.ref('excluded.status'),
+          record: row.ref('excluded.record'),
+        })),
+      )
+      .execute();
+  }
+}
+
+/** Adds the site unless its shelf has that URL, and holds its row until the transaction ends. */
+function putSite(db: Database, site: SiteRow, changes: Partial<SiteRow>): Promise<SiteRow> {
+  return db
+    .insertInto('link_sites')
+    .values(site)
+    .onConflict((conflict) => conflict.columns(['shelf', 'url']).doUpdateSet({ url: site.url, ...changes }))
+    .returningAll()
+    .executeTakeFirstOrThrow();
+}
+
+export function linkVersionStore(store: Store) {
+  const db = store.tables<LinkTables>();
+  return {
+    /**
+     * Stores a version whole, as the newest of its site, in one transaction. One that is there already keeps
+     * its number. `changes` apply to a site that is there already.
+     */
+    put(site: SiteRow, version: NewVersion, targets: readonly TargetRow[], changes: Partial<SiteRow> = {}) {
+      return db.transaction().execute(async (trx) => {
+        const held = await putSite(trx, site, changes);
+        const earlier = await trx
+          .deleteFrom('link_versions')
+          .where('id', '=', version.id)
+          .returning('number')
+          .executeTakeFirst();
+        const row: VersionRow = {
+          ...version,
+          site_id: held.id,
+          number: earlier?.number ?? held.last_version + 1,
+        };
+        if (!earlier)
+          await trx
+            .updateTable('link_sites')
+            .set({ last_version: row.number })
+            .where('id', '=', held.id)
+            .execute();
+        await trx.insertInto('link_versions').values(row).execute();
+        await putTargets(trx, version.id, targets);
+        return { site: held, version: row, isNew: !earlier };
+      });
+    },
+
+    get(id: string): Promise<VersionRow | undefined> {
+      return db.selectFrom('link_versions').selectAll().where('id', '=', id).executeTakeFirst();
+    },
+
+    async edit(id: string, changes: Partial<VersionRow>): Promise<void> {
+      await db.updateTable('link_versions').set(changes).where('id', '=', id).execute();
+    },
+
+    /** False, with nothing stored, if the version is no longer this runner's. */
+    save(id: string, runner: string, targets: readonly TargetRow[], changes: Partial<VersionRow> = {}) {
+      return db.transaction().execute(async (trx): Promise<boolean> => {
+        const { numUpdatedRows } = await trx
+          .updateTable('link_versions')
+          .set({ runner, ...changes })
+          .where('id', '=', id)
+          .where('runner', '=', runner)
+          .executeTakeFirst();
+        if (numUpdatedRows > 0) await putTargets(trx, id, targets);
+        return numUpdatedRows > 0;
+      });
+    },
+
+    /** Makes a version that is being crawled this runner's, and any other runner's no longer. */
+    claim(id: string, runner: string): Promise<VersionRow | undefined> {
+      return db
+        .updateTable('link_versions')
+        .set({ runner })
+        .where('id', '=', id)
+        .where('state', '=', 'crawling')
+        .returningAll()
+        .executeTakeFirst();
+    },
+
+    targets(id: string): Promise<TargetRow[]> {
+      return db
+        .selectFrom('link_targets')
+        .select(['position', 'status', 'record'])
+        .where('version_id', '=', id)
+        .orderBy('position')
+        .execute();
+    },
+
+    /** Users' crawls that are under way. The operator's run in the command that began them. */
+    async due(limit: number): Promise<string[]> {
+      const rows = await db
+        .selectFrom('link_versions')
+        .innerJoin('link_sites', 'link_sites.id', 'site_id')
+        .select('link_versions.id')
+        .where('state', '=', 'crawling')
+        .where('user_id', 'is not', null)
+        .orderBy('started_at')
+        .limit(limit)
+        .execute();
+      return rows.map(({ id }) => id);
+    },
+
+    async remove(id: string): Promise<void> {
+      await db.deleteFrom('link_versions').where('id', '=', id).execute();
+    },
+  };
+}
