@@ -14,7 +14,15 @@ export function* readSites(folder) {
     const site = JSON.parse(readFileSync(file, 'utf8'));
     const snapshots = site.snapshots.map((snapshot) => {
       const bytes = gunzipSync(readFileSync(join(folder, name, snapshot.file)));
-      return { ...snapshot, bytes, page: parsePage(bytes, { charset: site.charset }) };
+      let page;
+      return {
+        ...snapshot,
+        bytes,
+        get page() {
+          page ??= parsePage(bytes, { charset: site.charset });
+          return page;
+        },
+      };
     });
     yield { ...site, snapshots };
   }

@@ -7,14 +7,14 @@ import { defineRule } from '../../dist/rules/define.js';
 
 const PLAIN_NAME = /^[a-z_][\w-]*$/i;
 
-/** As `subpage define`, and then `subpage extract` with these options. */
+/** As `subpage define`, and then `subpage extract` with these options. A page shown `aside` teaches nothing. */
 export function bySubpage(options) {
   return (first, pointer) => {
     const { regions } = defineRule(first, pointer, { url: 'https://example.com/' });
     let memory;
-    return (page) => {
+    return (page, aside) => {
       const match = findRegions(page, regions, { ...options, memory });
-      if (match.memory) memory = JSON.parse(JSON.stringify(match.memory));
+      if (match.memory && !aside) memory = JSON.parse(JSON.stringify(match.memory));
       const text =
         match.status === 'found' ? match.ranges.map((range) => textOf(page, range)).join(' ') : null;
       return { text, match };

@@ -1,8 +1,10 @@
-/** The orders in which a history is replayed. Each run defines on its first snapshot, and seeks in the rest. */
+/** The ways in which a history is replayed. A run defines a region on one snapshot, and seeks it in others. */
+import { parsePage } from '../../dist/html/parse.js';
+import { serialize } from '../../dist/html/serialize.js';
 import { ancestorsOf, childrenOf, rangeOf } from '../../dist/html/tag-list.js';
 import { textBufferOf, textOf } from '../../dist/html/text-buffer.js';
 
-function pathTo(page, element) {
+export function pathTo(page, element) {
   const steps = [element, ...ancestorsOf(page, element)].slice(0, -1).map((at) => {
     const siblings = childrenOf(page, page.parent(at)).filter((each) => page.kind(each) === 'open');
     return `:nth-child(${siblings.indexOf(at) + 1})`;
@@ -10,33 +12,47 @@ function pathTo(page, element) {
   return [':root', ...steps.reverse()].join(' > ');
 }
 
-/** The innermost element with just the label's text. */
+/** The innermost element with just the label's text, if the page has that text once. */
 function labelled(page, label) {
   const buffer = textBufferOf(page);
   const from = label ? buffer.text.indexOf(label) : -1;
-  if (from < 0) return undefined;
+  if (from < 0 || buffer.text.includes(label, from + 1)) return undefined;
   const { start, end } = buffer.toRange(from, from + label.length);
   const element = ancestorsOf(page, start).find((at) => page.end(at) >= end);
-  return textOf(page, rangeOf(page, element)) === label ? { selector: pathTo(page, element) } : undefined;
+  return textOf(page, rangeOf(page, element)) === label ? element : undefined;
 }
 
-function runOf(site, region, [first, ...order]) {
+function runOf({ snapshots }, region, [first, ...order], pointer) {
   if (order.length === 0) return [];
-  const pointer =
-    first === 0
-      ? { selector: region.selector }
-      : labelled(site.snapshots[first].page, region.expected[first]);
-  return pointer ? [{ first, pointer, order }] : [];
+  const { page } = snapshots[first];
+  const element = pointer ? undefined : labelled(page, region.expected[first]);
+  if (!pointer && element === undefined) return [];
+  const steps = order.map((at) => ({ at, page: snapshots[at].page, expected: region.expected[at] }));
+  return [{ first, page, pointer: pointer ?? { selector: pathTo(page, element) }, steps }];
+}
+
+/** Before each snapshot comes a copy with the region cut out. Only the copies are scored. */
+function withDeletions(run) {
+  const steps = run.steps.flatMap(({ at, page, expected }) => {
+    const real = { at, page, expected: false };
+    const element = labelled(page, expected);
+    if (element === undefined) return [real];
+    const before = serialize(page, { start: 0, end: element - 1 });
+    const after = serialize(page, { start: page.end(element) + 1, end: page.length - 1 });
+    const cut = parsePage(Buffer.from(`<!doctype html>${before}${after}`), { charset: 'utf-8' });
+    return [{ at, page: cut, expected: null, aside: true }, real];
+  });
+  return { ...run, steps };
 }
 
 const all = ({ snapshots }) => [...snapshots.keys()];
 const lastSeen = ({ expected }) => expected.findLastIndex(Boolean);
+const inOrder = (site, region) => runOf(site, region, all(site), { selector: region.selector });
 
 export const REPLAYS = {
-  'in order': (site, region) => runOf(site, region, all(site)),
-  'defined by text': (site, region) => [
-    { first: 0, pointer: { text: region.expected[0], occurrence: 1 }, order: all(site).slice(1) },
-  ],
+  'in order': inOrder,
+  'defined by text': (site, region) =>
+    runOf(site, region, all(site), { text: region.expected[0], occurrence: 1 }),
   'defined later': (site, region) =>
     [3, 6, 9, 12].flatMap((first) => runOf(site, region, all(site).slice(first))),
   backwards: (site, region) =>
@@ -55,4 +71,5 @@ export const REPLAYS = {
         all(site).filter((at) => at % 4 === first),
       ),
     ),
+  'region deleted': (site, region) => inOrder(site, region).map(withDeletions),
 };

@@ -3,11 +3,10 @@ import { verdictOf } from './cases.js';
 /** Every answer that a method gives for a site's regions, with its verdict. */
 export function* answersFor(site, replay, method) {
   for (const region of site.regions) {
-    for (const { first, pointer, order } of replay(site, region)) {
-      const seek = method(site.snapshots[first].page, pointer);
-      for (const at of order) {
-        const answer = seek(site.snapshots[at].page);
-        const expected = region.expected[at];
+    for (const { first, page, pointer, steps } of replay(site, region)) {
+      const seek = method(page, pointer);
+      for (const { at, expected, ...step } of steps) {
+        const answer = seek(step.page, step.aside);
         if (expected === false) continue;
         yield {
           ...answer,

@@ -1,6 +1,8 @@
 /** Draws the portrait of a region from one page. */
+
+import { ancestorsOf } from '../../html/tag-list.js';
 import { type Anchor, skeletonMatches } from '../exact/anchor.js';
-import { type Box, membersOf, type Span } from '../survey/outline.js';
+import { type Box, HEADINGS, membersOf, type Span } from '../survey/outline.js';
 import type { Channel, Survey } from '../survey/survey.js';
 import { looksTransient } from '../survey/tokens.js';
 import { boxesRead } from './masks.js';
@@ -24,10 +26,24 @@ function mostParticular(survey: Survey, channel: Channel, boxes: readonly (Box |
     .map(({ token }) => token);
 }
 
-function tokensOf(survey: Survey, signal: Signal, span: Span): string[] {
+/** The first of several headings of one rank is the headline of an item, and not the title of them all. */
+function ownTitleOf(survey: Survey, span: Span): Box | undefined {
   const title = titleOf(span, survey);
+  if (!title) return undefined;
+  const { page } = survey;
+  const rankOf = (text: Box): string =>
+    page.name(ancestorsOf(page, text.inner).find((at) => HEADINGS.has(page.name(at))) ?? 0);
+  const rank = rankOf(title);
+  const isFirst = title.from === span.first.from;
+  const later = survey.texts.slice(title.to, span.last.to).map((text) => text.heading);
+  const peers = [...new Set(later)].filter((other) => other && other !== title && rankOf(other) === rank);
+  return peers.length > (isFirst ? 1 : 0) ? undefined : title;
+}
+
+function tokensOf(survey: Survey, signal: Signal, span: Span, title: Box | undefined): string[] {
   if (signal.name === 'title' || signal.name === 'opening') {
-    const text = signal.name === 'title' ? title : title ? undefined : firstText(span, survey);
+    const first = firstText(span, survey);
+    const text = signal.name === 'title' ? title : first === title ? undefined : first;
     return text ? [...survey.tokens('phrase', text)] : [];
   }
   // Under a title of its own, the heading above a region is only that of its neighbour.
@@ -48,8 +64,9 @@ export function layoutOf(survey: Survey, anchor: Anchor): Pick<Portrait, 'texts'
 /** None of its clues is yet known to be telling: `setApart` finds which are. */
 export function sketch(survey: Survey, span: Span, anchor: Anchor): Portrait {
   const clues: Portrait['clues'] = {};
+  const title = ownTitleOf(survey, span);
   for (const signal of SIGNALS) {
-    const tokens = [...new Set(tokensOf(survey, signal, span))];
+    const tokens = [...new Set(tokensOf(survey, signal, span, title))];
     if (tokens.length === 0) continue;
     clues[signal.name] = tokens.map((token) => ({
       token,

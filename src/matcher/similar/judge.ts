@@ -26,6 +26,8 @@ export interface Judge {
   mask(name: SignalName, span: Span): number;
 }
 
+/** Most regions are still there, and each signal can only say how much of one has changed. */
+export const PRIOR = 2;
 /** Sizes within this log ratio count as much the same. Beyond it the penalty grows slowly: lists do grow. */
 const SIZE_SPREAD = 0.6;
 const SMALL_TEXT = 20;
@@ -120,7 +122,7 @@ export function createJudge(
   return {
     terms,
     score(span) {
-      let sum = 0;
+      let sum = PRIOR;
       for (const term of terms) sum += term.score(span);
       return sum;
     },

@@ -39,7 +39,7 @@ export interface Span {
 
 const UNSEEN = nameSet(`${[...SILENT_ELEMENTS].join(' ')} head noembed noframes`);
 const MEDIA = nameSet('img svg video audio canvas iframe object embed input textarea');
-const HEADINGS = nameSet('h1 h2 h3 h4 h5 h6 caption legend summary');
+export const HEADINGS = nameSet('h1 h2 h3 h4 h5 h6 caption legend summary');
 
 /** For each node, how many texts and how many media come before it. */
 function countLeaves(page: TagList): { texts: Int32Array; media: Int32Array } {
