@@ -99,6 +99,7 @@ export function createPipeline(options: PipelineOptions): Pipeline {
     pool,
     paging,
     schemes,
+    imageWays,
     limits,
     noteCharset: (host, charset) => charsets.set(host, charset),
   });

@@ -58,6 +58,7 @@ export function createPlanner(parts: PlanParts): Planner {
       visit.entrance !== 'proxy' ||
       isSmall(profile) ||
       !profile.tls ||
+      profile.images === 'off' ||
       (visit.method === 'GET' &&
         (imageWays.of(url) ?? profile.images) === 'shrink' &&
         mayShowImage(visit.headers));

@@ -1,20 +1,24 @@
 import { isSmall } from '../devices/profile.js';
 import type { TagList } from '../html/tag-list.js';
 import { modernPage } from './html5/modern-page.js';
-import { type UrlWriter, writeUrl } from './links.js';
+import { isWeb, type UrlWriter, writeUrl } from './links.js';
 import type { PageOptions, WrittenPage } from './page-options.js';
 import { smallPage } from './small-page.js';
 
 export interface FittedPage extends WrittenPage {
   /** The `https:` origins whose URLs were written as `http:`. */
   readonly secureOrigins: string[];
+  /** The images that the page shows, as their origins know them. */
+  readonly imageUrls: string[];
 }
 
 /** Writes a page in a profile's markup and charset, in parts no larger than its page size. */
 export function fitPage(page: TagList, options: PageOptions): FittedPage {
   const { profile, links = {} } = options;
   const secureOrigins = new Set<string>();
-  const write: UrlWriter = (url) => {
+  const imageUrls = new Set<string>();
+  const write: UrlWriter = (url, use) => {
+    if (use === 'image' && isWeb(url)) imageUrls.add(url.href);
     const written = writeUrl(url, links);
     if (links.plainHttp && url.protocol === 'https:' && written === `http${url.href.slice('https'.length)}`) {
       secureOrigins.add(url.origin);
@@ -22,5 +26,5 @@ export function fitPage(page: TagList, options: PageOptions): FittedPage {
     return written;
   };
   const written = (isSmall(profile) ? smallPage : modernPage)(page, options, write);
-  return { ...written, secureOrigins: [...secureOrigins] };
+  return { ...written, secureOrigins: [...secureOrigins], imageUrls: [...imageUrls] };
 }

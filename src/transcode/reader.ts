@@ -1,4 +1,5 @@
 /** Reader view: the article of a page, as Readability finds it. */
+import { decodeHTML } from 'entities/decode';
 import { escapeMarkup } from '../base/escape.js';
 import { titleOf } from '../html/metadata.js';
 import { ancestorsOf, type TagList } from '../html/tag-list.js';
@@ -82,5 +83,10 @@ export async function readerView(page: TagList, url: string): Promise<Article | 
   const title = article.title || titleOf(page);
   const byline = article.byline?.replace(/\s+/g, ' ').trim();
   const heading = title && `<h1>${escapeMarkup(title)}</h1>`;
-  return { title, html: heading + (byline ? `<p><i>${escapeMarkup(byline)}</i></p>` : '') + article.content };
+  // Readability removes a repeated title only where that is a heading.
+  const content = article.content.replace(
+    /^((?:\s*<[^>]*>)+)([^<]+)(?=<\/(p|div|h\d)>)/,
+    (whole, tags: string, text: string) => (decodeHTML(text).trim() === title ? tags : whole),
+  );
+  return { title, html: heading + (byline ? `<p><i>${escapeMarkup(byline)}</i></p>` : '') + content };
 }

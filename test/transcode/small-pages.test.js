@@ -35,6 +35,12 @@ t.test('a narrow table stays, and a wide one becomes records', async (t) => {
   t.equal(bodyOf(table('x'.repeat(50)), 'pda'), `<p><b>Name: </b>Ann<br><b>Note: </b>${'x'.repeat(50)}</p>`);
 });
 
+t.test('a menu takes one line, and a drawing leaves a mark', async (t) => {
+  t.match(bodyOf('<ul class=main-nav><li><a href=a>A</a><li><a href=b>B</a></ul>', 'text'), 'A[1] | B[2]');
+  t.equal(bodyOf('<ul class=menu><li>Soup<li>Pie</ul>', 'text'), '- Soup- Pie');
+  t.equal(bodyOf('<svg><path/></svg><svg><text>x</text></svg>', 'text'), '[Drawing]');
+});
+
 t.test('WML escapes dollars, and posts its variables', async (t) => {
   t.equal(
     bodyOf('<a href="/$a">$5 & up</a>', 'wap1'),
@@ -101,8 +107,11 @@ t.test("form input reaches the site in the site's charset", async (t) => {
 t.test('an article gets reader view, and a front page does not', async (t) => {
   const prose = `<p>${'A long sentence, with a comma in it. '.repeat(6)}</p>`;
   const menu = (count) => `<nav>${'<a href=/s>Another section</a> '.repeat(count)}</nav>`;
-  const article = parseHtml(`<title>Story</title>${menu(500)}<div>${prose.repeat(6)}</div>`);
+  const article = parseHtml(`<title>Story</title>${menu(500)}<div><p>Story</p>${prose.repeat(6)}</div>`);
   t.ok(isArticle(article));
-  t.match((await readerView(article, PAGE_URL)).html, /^<h1>Story<\/h1>(?!.*section).*A long sentence/s);
+  t.match(
+    (await readerView(article, PAGE_URL)).html,
+    /^<h1>Story<\/h1>(?!.*(section|Story)).*A long sentence/s,
+  );
   t.notOk(isArticle(parseHtml(menu(5) + `<article>${prose}</article>`.repeat(20))));
 });

@@ -11,6 +11,7 @@ import type { Schemes } from '../device/schemes.js';
 import { linksOf, type Passage, rewritesLinks } from '../passage.js';
 import type { FitJob } from '../work/fit-source.js';
 import type { WorkPool } from '../work/pool.js';
+import type { ImageWays } from './image-ways.js';
 import { asBuffer, type Content } from './treatment.js';
 
 export type FitRequest = Pick<FitJob, 'source' | 'charset' | 'reader' | 'readerOnly'> & {
@@ -22,7 +23,8 @@ export type Fitter = (passage: Passage, request: FitRequest) => Promise<Content 
 
 /** Whether a page's markup must change for this passage, even with no region to cut out. */
 export function needsFitting(passage: Passage): boolean {
-  return isSmall(passage.profile) || rewritesLinks(passage) || passage.rule?.images === 'off';
+  const { profile, rule } = passage;
+  return isSmall(profile) || rewritesLinks(passage) || (rule?.images ?? profile.images) === 'off';
 }
 
 /** The user, or the gateway's visitor, whose pages these are. */
@@ -49,10 +51,11 @@ export function createFitter(parts: {
   pool: WorkPool;
   paging: Paging;
   schemes: Schemes;
+  imageWays: ImageWays;
   limits: Limits;
   noteCharset(host: string, charset: string): void;
 }): Fitter {
-  const { pool, paging, schemes, limits, noteCharset } = parts;
+  const { pool, paging, schemes, imageWays, limits, noteCharset } = parts;
   return async (passage, { kind, siteCharset, ...job }) => {
     const { visit, profile, rule, gateway, url } = passage;
     const links = linksOf(passage);
@@ -80,6 +83,7 @@ export function createFitter(parts: {
     const fitted = await pool.fit({ ...job, options, limits }, visit.signal);
     if (!fitted) return undefined;
     for (const origin of fitted.secureOrigins) schemes.noteSecure(origin);
+    if (rule) imageWays.noteUrls(rule, fitted.imageUrls);
     noteCharset(url.host, fitted.siteCharset);
     const { contentType } = fitted;
     const [body = Buffer.alloc(0), ...later] = fitted.parts.map(asBuffer);

@@ -2,10 +2,14 @@
 import { availableParallelism } from 'node:os';
 import { SubpageError } from '../../base/errors.js';
 import type { Limits } from '../../base/limits.js';
+import { isSmall } from '../../devices/profile.js';
 import { mayShowImage } from '../request-kind.js';
 import { tooBusy } from '../work/pool.js';
 import type { ImageWays } from './image-ways.js';
 import { asBuffer, type Treatment } from './treatment.js';
+
+/** Storage servers often label an image as mere bytes, which only a modern browser sees through. */
+const IMAGE_PATH = /\.(jpe?g|png|gif|webp|avif)$/i;
 
 /** Runs so many jobs at once, keeps so many waiting, and refuses the rest. */
 function createGate(limits: Limits): <Result>(job: () => Promise<Result>) => Promise<Result> {
@@ -27,13 +31,22 @@ export function imageTreatment({ limits, imageWays }: { limits: Limits; imageWay
   const inTurn = createGate(limits);
   return {
     applies: ({ rule, profile, url, visit }, kind, status) =>
-      (kind === 'image' || kind === 'svg') &&
+      (kind === 'image' ||
+        kind === 'svg' ||
+        (isSmall(profile) && kind !== 'html' && IMAGE_PATH.test(url.pathname))) &&
       status === 200 &&
       mayShowImage(visit.headers) &&
       (rule?.images ?? imageWays.of(url) ?? profile.images) === 'shrink',
     variant: () => '',
-    apply: ({ profile, visit }, { body }) =>
+    apply: ({ profile, visit }, { body, headers }) =>
       inTurn(async () => {
+        // A file that is being saved must be what its name says.
+        if (
+          /^attachment/i.test(headers['content-disposition'] ?? '') &&
+          visit.headers.accept?.includes('html') &&
+          !isSmall(profile)
+        )
+          return {};
         visit.signal?.throwIfAborted();
         const { fitImage } = await import('../../transcode/images/fit-image.js');
         try {

@@ -25,6 +25,7 @@ export interface Fitted {
   readonly contentType: string;
   readonly parts: readonly Uint8Array[];
   readonly secureOrigins: readonly string[];
+  readonly imageUrls: readonly string[];
   /** The charset in which the site expects its forms. */
   readonly siteCharset: string;
 }

@@ -83,6 +83,15 @@ export function imageOf(embedding: Embedding, element: number): Content | undefi
   return fits && width ? { type: 'image', src, alt, width, height } : { type: 'image', src, alt };
 }
 
+/** What stands for an inline SVG that is a picture or a diagram. An icon gets nothing. */
+export function drawingText(page: TagList, svg: number): string {
+  const label = page.attribute(svg, 'role') === 'img' && oneLine(page.attribute(svg, 'aria-label'));
+  if (label) return ` [${label}] `;
+  for (let at = svg; at < page.end(svg); at++)
+    if (page.kind(at) === 'open' && page.name(at) === 'text') return ' [Drawing] ';
+  return '';
+}
+
 /** A link that stands in for a frame, a video or a sound. */
 export function standInFor(embedding: Embedding, element: number): { text: string; link: Link } | undefined {
   const { page } = embedding;

@@ -13,6 +13,13 @@ function isMenuEntry({ blocks: [block, ...rest] }: Item): boolean {
   return plainText(block.runs).length <= LONGEST_MENU_ENTRY;
 }
 
+const MENU_CLASS = /(^|[\s_-])(nav|navbar|navigation|(main|sub|top)?menu)($|[\s_-])/i;
+
+export function holdsMenus(page: TagList, element: number, name: string): boolean {
+  if (/^(nav|header|footer)$/.test(name) || page.attribute(element, 'role') === 'navigation') return true;
+  return name === 'ul' && MENU_CLASS.test(page.attribute(element, 'class') ?? '');
+}
+
 /** A menu of short entries becomes one line, so that it does not fill the first screens of every page. */
 export function listBlocks(
   page: TagList,
@@ -39,7 +46,8 @@ export function listBlocks(
     }
   }
   if (items.length === 0) return [];
-  if (!inMenu || !items.every(isMenuEntry)) return [{ type: 'list', items }];
+  const isLinked = ({ blocks }: Item): boolean => blocks.flatMap(runsIn).some((run) => run.link);
+  if (!inMenu || !items.every(isMenuEntry) || !items.some(isLinked)) return [{ type: 'list', items }];
   return [
     paragraph(
       'line',

@@ -5,10 +5,10 @@ import { textOf } from '../../html/text-buffer.js';
 import type { Control } from '../forms/form.js';
 import { repeatsLazyImage } from '../source/noscript.js';
 import { BOXES, FRAMED, LISTS, ROLES, SKIPPED, STYLES } from './elements.js';
-import { type Embedding, imageOf, linkOf, standInFor, targetOf } from './embedded.js';
+import { drawingText, type Embedding, imageOf, linkOf, standInFor, targetOf } from './embedded.js';
 import type { Block, Link } from './flow.js';
 import { readGrid } from './grid.js';
-import { listBlocks } from './list.js';
+import { holdsMenus, listBlocks } from './list.js';
 import { type Screen, tableBlocks } from './table.js';
 import { createFlowWriter, type FlowWriter, oneLine, type Setting } from './writer.js';
 
@@ -49,8 +49,7 @@ export function readFlow(options: FlowOptions): Block[] {
     }
     if (role && (place.role === 'line' || place.role === 'p')) place = { ...place, role };
     if (name === 'a' || name === 'area') place = { ...place, link: linkOf(options, element) ?? place.link };
-    const isMenu = /^(nav|header|footer)$/.test(name) || page.attribute(element, 'role') === 'navigation';
-    return isMenu ? { ...place, inMenu: true } : place;
+    return holdsMenus(page, element, name) ? { ...place, inMenu: true } : place;
   }
 
   /** Those that this page links to, and those that other pages are likely to. */
@@ -93,7 +92,8 @@ export function readFlow(options: FlowOptions): Block[] {
       const image = imageOf(place.role === 'pre' ? { ...options, screen: undefined } : options, element);
       if (image) writer.add(image, place);
       if (image && place.link) shownLinks.add(place.link);
-    } else if (FRAMED.has(name)) {
+    } else if (name === 'svg' && !place.link) writer.text(drawingText(page, element), place);
+    else if (FRAMED.has(name)) {
       const standIn = standInFor(options, element);
       if (!standIn) return true;
       writer.endParagraph();

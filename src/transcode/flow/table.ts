@@ -96,7 +96,8 @@ function asRecords(head: readonly Row[], body: readonly Row[]): Block[] {
 
   function labelOf({ column }: GridCell): Run[] {
     const names = (byColumn.get(column) ?? []).map((header) => {
-      if (unused.delete(header)) return header.runs;
+      if (unused.delete(header))
+        return header.runs.map((run) => (run.content.type === 'break' ? textRun(' ') : run));
       const name = [...plainText(header.runs)];
       return [
         textRun(name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL).join('')}...` : name.join('')),
