@@ -28,13 +28,15 @@ export function Check({ probePath }: { probePath: string }): JSX.Element {
       proven: arrival.proxied && arrival.url.origin === `https://${PORTAL_HOST}`,
     },
   ];
+  // An old device has no certificate to trust, and sends even this page's request by its proxy.
+  if (compact) return <p>This device {arrival.proxied ? 'uses the proxy' : 'does not use the proxy yet'}.</p>;
   return (
     <ul class="checks" aria-live="polite">
-      {questions.slice(0, compact ? 1 : 2).map(({ scheme, text, advice, proven }) => (
+      {questions.map(({ scheme, text, advice, proven }) => (
         <li id={`check-${scheme}`} data-probe={proven ? undefined : `${scheme}://${PORTAL_HOST}${probePath}`}>
           <div>
             <b>{text}</b>{' '}
-            {!compact && !proven && (
+            {!proven && (
               <div class="hint" hidden>
                 {advice}
               </div>

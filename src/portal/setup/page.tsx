@@ -94,18 +94,20 @@ export function setupPage(c: PortalContext, options: SetupOptions, probePath: st
           gateway={settings.devices.gateway}
         />
       </section>
-      <Card
-        title="Certificate"
-        lead="It lets Subpage trim HTTPS pages. Whoever runs this server could read any site on a device that trusts it, so install it only if you trust them."
-      >
-        <p class="small muted">
-          The device should show the name {authority.name}, and this SHA-256 fingerprint:
-        </p>
-        <p class="fingerprint">{authority.fingerprint.replace(/((?:\w\w:){7}\w\w):/g, '$1 ')}</p>
-        <LinkButton href="/ca.crt" tone="primary">
-          Download certificate
-        </LinkButton>
-      </Card>
+      {device !== 'old' && (
+        <Card
+          title="Certificate"
+          lead="It lets Subpage trim HTTPS pages. Whoever runs this server could read any site on a device that trusts it, so install it only if you trust them."
+        >
+          <p class="small muted">
+            The device should show the name {authority.name}, and this SHA-256 fingerprint:
+          </p>
+          <p class="fingerprint">{authority.fingerprint.replace(/((?:\w\w:){7}\w\w):/g, '$1 ')}</p>
+          <LinkButton href="/ca.crt" tone="primary">
+            Download certificate
+          </LinkButton>
+        </Card>
+      )}
     </>,
   );
 }
