@@ -5,6 +5,7 @@ import t from 'tap';
 import { parse } from 'yaml';
 import { outcomeOf, subpage } from '../support/cli.js';
 import { ask } from '../support/device.js';
+import { handset } from '../support/handset.js';
 import { startOrigin } from '../support/origin.js';
 import { needsPrograms } from '../support/outside.js';
 import { basic, PASSWORD, startPortal } from '../support/portal.js';
@@ -109,6 +110,33 @@ t.test('lynx signs in and reads a clip', needsPrograms('lynx'), async (t) => {
   );
   t.match(stdout, /Rain at noon/);
 });
+
+for (const device of [
+  { profile: 'wap1', cookies: false },
+  { profile: 'wap2' },
+  { profile: 'pda' },
+  { profile: 'pda', cookies: false },
+  { profile: 'phone' },
+]) {
+  t.test(`sign in, pick, read, rename and delete, on ${JSON.stringify(device)}`, async (t) => {
+    const phone = handset(portal.url, device);
+    await phone.go('/');
+    t.match(await phone.submit('Sign in', { name: 'ada', password: PASSWORD }), 'My clips');
+    await phone.follow('New clip');
+    await phone.submit('Find it', { url: `${origin.url}/tide`, text: 'High tide' });
+    t.match(await phone.submit('Save clip', { name: 'Sea' }), /Sea.*High tide/s);
+    const before = (await ada.api('GET', '/clips')).json.at(-1);
+    await phone.follow('Settings');
+    await phone.submit('Save', { name: 'Ebb & $flow' });
+    t.same((await ada.api('GET', '/clips')).json.at(-1), { ...before, name: 'Ebb & $flow' });
+    await phone.follow('Delete');
+    await phone.submit('Delete clip');
+    t.same(await names(), ['Rain', 'Trains']);
+    await phone.follow(device.profile === 'phone' ? 'ada' : 'Account');
+    await phone.submit('Sign out');
+    t.notMatch(await phone.go('/'), 'My clips');
+  });
+}
 
 t.test('a clip is read fresh, and its last version stands in when it is lost', async (t) => {
   site['/trains'] = pageOf('Trains are late');

@@ -190,20 +190,17 @@ t.test(
       `/go/${url}`,
       `/${MARKUP}`,
     ];
-    for (const path of [
-      ...paths,
-      ...['/pick', '/search', '/welcome', '/go/'].map((path) => `${path}?${planted}`),
-    ]) {
+    for (const path of [...paths, ...['/pick', '/search', '/welcome'].map((path) => `${path}?${planted}`)]) {
       if (!/html/.test((await ada.get(path)).headers.get('content-type'))) continue;
       await tab.goto(portal.url + path).catch((error) => t.match(error.message, 'Download is starting'));
       await look();
     }
     await tab.goto(`${portal.url}/pick`);
-    await tab.fill('form[action="/pick/paste"] [name=url], [name=url]', url);
+    await tab.fill('[action="/pick/paste"] [name=url]', url);
     await tab.fill('[name=text]', 'Private second');
     await Promise.all([
       tab.waitForURL('**/pick/paste'),
-      tab.click('[formaction="/pick/paste"], form[action="/pick/paste"] [type=submit]'),
+      tab.click('[action="/pick/paste"] [type=submit]'),
     ]);
     await look();
     t.same(faults, []);

@@ -30,7 +30,7 @@ export function portalClient(url, always = {}) {
       }
       const text = await response.text();
       client.formToken = /name="_t" value="(\w+)"/.exec(text)?.[1] ?? client.formToken;
-      const isJson = response.headers.get('content-type')?.startsWith('application/json');
+      const isJson = /^application\/json\b/.test(response.headers.get('content-type'));
       return {
         status: response.status,
         headers: response.headers,
