@@ -11,6 +11,7 @@ import { openAuthority } from '../../dist/authority/authority.js';
 import { launchChromium, needsChromium } from '../support/chromium.js';
 import { startServer } from '../support/cli.js';
 import { ask, serveRules } from '../support/device.js';
+import { startPortal } from '../support/portal.js';
 import { tempFolder } from '../support/temp.js';
 
 const server = await startServer(t, ['--auth'], {
@@ -58,7 +59,11 @@ t.test('with no sign-in, the page gives the address and the fingerprint of the C
   t.notMatch(byName.text, '--listen');
   const proxied = await get('http://subpage.internal/setup');
   t.match(proxied.text, `"secret">127.0.0.1:${server.port}<`, "the proxy's address is never its inner name");
-  t.match(proxied.text, /uses the proxy.*?>Yes<.*Test it/, 'and with no script, coming this way is the test');
+  t.match(
+    proxied.text,
+    /Using the proxy.*?>Yes<.*Test it/,
+    'and with no script, coming this way is the test',
+  );
 });
 
 t.test('the PAC file sends direct what the proxy would refuse', async (t) => {
@@ -110,4 +115,16 @@ t.test('the live check, on a plain page and over TLS', needsChromium, async (t) 
   t.ok(await logged((line) => line.status === 204 && line.url.includes('/setup/check/')));
   t.same(await answers(ready, secure), ['Yes', 'Yes']);
   t.same(await answers(ready, 'https://subpage.internal/setup'), ['Yes', 'Yes']);
+});
+
+t.test("a device token's QR code signs a phone in, and leaves its history", needsChromium, async (t) => {
+  const portal = await startPortal(t, [], { env: { SUBPAGE_PORTAL_PROXY_ADDRESS: 'box.example:3128' } });
+  await portal.addUser('ada');
+  const { text } = await (await portal.signIn('ada')).post('/devices', { name: 'Phone' });
+  const [, path] = /QR code for http:\/\/box.example:3128(.*?)"/.exec(text);
+  const page = await (await launchChromium(t)).newPage();
+  await page.goto(portal.url + path);
+  t.equal(page.url(), `${portal.url}/sign-in`);
+  await Promise.all([page.waitForURL(`${portal.url}/`), page.click('[type=submit]')]);
+  t.equal(await page.textContent('h1'), 'My clips');
 });

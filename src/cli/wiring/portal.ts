@@ -21,14 +21,15 @@ export interface PortalServices extends Services {
 /** In the order of their entries in the navigation bar. */
 function featuresOf(services: PortalServices): PortalFeature[] {
   const { settings, accounts, pipeline } = services;
+  const listenHost = parseListenAddress(settings.listen).host;
   return [
     signInFeature({ accounts, lifetime: settings.portal.signInLifetime }),
     clipsFeature({ ...services, digestWait: settings.portal.digestWait }),
     historyFeature({ clips: services.clips, quota: settings.archive.quota }),
     pickFeature({ ...services, limits: settings.limits }),
     gatewayFeature({ pipeline, enabled: settings.devices.gateway, auth: settings.auth === true }),
-    accountFeature({ ...services, lifetime: settings.portal.signInLifetime }),
-    setupFeature({ ...services, listenHost: parseListenAddress(settings.listen).host }),
+    accountFeature({ ...services, listenHost, lifetime: settings.portal.signInLifetime }),
+    setupFeature({ ...services, listenHost }),
     adminFeature({ ...services, users: accounts.users }),
     operationsFeature({
       metricsFrom: settings.metrics.allow,

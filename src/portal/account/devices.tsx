@@ -7,8 +7,10 @@ import { mistakeIn } from '../errors.js';
 import type { PortalContext, Route } from '../feature.js';
 import { param, readForm, userOf } from '../request.js';
 import { page, redirect } from '../respond.js';
+import { type Directions, directionsFor, type Whereabouts } from '../setup/address.js';
 import { Ago, Card, Notice, PageHead, Table } from '../ui/blocks.js';
 import { Action, Field, Form, LinkButton, Submit } from '../ui/forms.js';
+import { QrCode } from '../ui/qr-code.js';
 import { chosenProfile, ProfileSelect } from './profile-select.js';
 
 const deviceForm = z.object({ name: z.string(), profile: z.string().optional() });
@@ -31,6 +33,7 @@ function DeviceRow({ token }: { token: DeviceToken }): JSX.Element {
 function newTokenPage(
   c: PortalContext,
   { name, secret }: { name: string; secret: string },
+  { portal, isShutIn }: Directions,
 ): Promise<Response> {
   return page(
     c,
@@ -40,17 +43,29 @@ function newTokenPage(
         title={`Token for ${name}`}
         lead="It is shown only now. If it is lost, revoke it and make another."
       />
+      {isShutIn && (
+        <Notice tone="warn">
+          No other device can reach Subpage yet. <a href="/setup">Let one in</a>.
+        </Notice>
+      )}
       <Card>
-        <p class="secret">{secret}</p>
-        <ol class="steps">
-          <li>
-            On the device, open <b>{c.var.base}</b>, or <a href="/setup">set Subpage as its proxy</a>.
-          </li>
-          <li>
-            When asked, give <b>{userOf(c).name}</b> as the name, and these digits as the password. You can
-            leave out the dashes.
-          </li>
-        </ol>
+        <div class="beside-qr">
+          <div class="stack">
+            <p class="secret">{secret}</p>
+            <ol class="steps">
+              <li>
+                On the device, open <b>{portal}</b>, or <a href="/setup">set Subpage as its proxy</a>.
+              </li>
+              <li>
+                When asked, give <b>{userOf(c).name}</b> as the name, and these digits as the password. You
+                can leave out the dashes.
+              </li>
+            </ol>
+          </div>
+          {!c.var.compact && !isShutIn && (
+            <QrCode url={`${portal}/sign-in#token=${secret}`} caption="Or scan to sign in" />
+          )}
+        </div>
         <p class="muted small">
           A script sends it to <a href="/api/v1/openapi.json">the API</a> as{' '}
           <code>Authorization: Bearer TOKEN</code>.
@@ -63,7 +78,9 @@ function newTokenPage(
   );
 }
 
-export function deviceRoutes({ tokens, profiles }: { tokens: DeviceTokens; profiles: Profiles }): Route[] {
+export function deviceRoutes(options: Whereabouts & { tokens: DeviceTokens; profiles: Profiles }): Route[] {
+  const { tokens, profiles } = options;
+
   async function show(c: PortalContext, mistake?: SubpageError): Promise<Response> {
     const devices = await tokens.list(userOf(c).id);
     return page(
@@ -107,7 +124,7 @@ export function deviceRoutes({ tokens, profiles }: { tokens: DeviceTokens; profi
     const token = await mistakeIn(() =>
       tokens.create(userOf(c).id, { name, profile: chosenProfile(profiles, profile) }),
     );
-    return token instanceof SubpageError ? show(c, token) : newTokenPage(c, token);
+    return token instanceof SubpageError ? show(c, token) : newTokenPage(c, token, directionsFor(c, options));
   }
 
   async function revoke(c: PortalContext): Promise<Response> {

@@ -7,6 +7,7 @@ import { mistakeIn } from '../errors.js';
 import type { PortalContext, PortalFeature } from '../feature.js';
 import { readForm, userOf } from '../request.js';
 import { page, redirect } from '../respond.js';
+import type { Whereabouts } from '../setup/address.js';
 import { Card, Notice, PageHead } from '../ui/blocks.js';
 import { Action, Field, Form, LinkButton, Submit } from '../ui/forms.js';
 import { accountApi, changePassword, passwordChange } from './api.js';
@@ -14,7 +15,7 @@ import { deviceRoutes } from './devices.js';
 import { chosenProfile, ProfileSelect } from './profile-select.js';
 import { type SignInOptions, startSignIn } from './sign-in.js';
 
-export function accountFeature(options: SignInOptions & { profiles: Profiles }): PortalFeature {
+export function accountFeature(options: SignInOptions & Whereabouts & { profiles: Profiles }): PortalFeature {
   const { accounts, profiles } = options;
 
   async function show(c: PortalContext, mistake?: SubpageError): Promise<Response> {
@@ -98,7 +99,7 @@ export function accountFeature(options: SignInOptions & { profiles: Profiles }):
       { method: 'GET', path: '/account', handle: (c) => show(c) },
       { method: 'POST', path: '/account/profile', access: 'password', handle: setProfile },
       { method: 'POST', path: '/account/password', access: 'password', handle: setPassword },
-      ...deviceRoutes({ tokens: accounts.tokens, profiles }),
+      ...deviceRoutes({ ...options, tokens: accounts.tokens }),
     ],
     calls: accountApi(options),
     nav: [{ label: 'Devices', href: '/devices' }],

@@ -66,7 +66,7 @@ function signInPage(
   return page(
     c,
     // Old devices show an error of their own in place of a page with an error status.
-    { title: 'Sign in', width: 'narrow', status: compact ? 200 : mistake?.status },
+    { title: 'Sign in', width: 'narrow', scripts: ['sign-in.js'], status: compact ? 200 : mistake?.status },
     <>
       <PageHead title="Sign in" lead={(user || !compact) && lead} />
       {mistake && <Notice tone="bad">{mistake.message}</Notice>}
@@ -187,6 +187,7 @@ export function signInFeature(options: SignInOptions): PortalFeature {
   }
 
   return {
+    scripts: { 'sign-in.js': new URL('../../client/sign-in.js', import.meta.url) },
     routes: [
       { method: 'GET', path: '/sign-in', access: 'public', handle: showSignIn },
       { method: 'POST', path: '/sign-in', access: 'public', handle: signIn },

@@ -7,6 +7,9 @@ import { Ago, Badge, Card, Empty, PageHead } from '../ui/blocks.js';
 import { Health, shortAddress } from '../ui/clip-head.js';
 import { Form, LinkButton } from '../ui/forms.js';
 
+/** clips.css has this many colours, which tell one clip from another at a glance. */
+const HUES = 5;
+
 function Move({ clip, first, last }: { clip: Clip; first: boolean; last: boolean }): JSX.Element {
   return (
     <Form action={`/clips/${clip.id}/move`} inline>
@@ -25,7 +28,12 @@ function Item({ clip, first, last }: { clip: Clip; first: boolean; last: boolean
   const address = shortAddress(clip.url ?? clip.spec.match[0] ?? '');
   return (
     <li id={`clip-${clip.id}`}>
-      <span class="clips-mark" aria-hidden="true" data-initial={[...clip.name][0]} />
+      <span
+        class="clips-mark"
+        aria-hidden="true"
+        data-initial={[...clip.name][0]}
+        data-hue={Number.parseInt(clip.id.slice(0, 4), 16) % HUES}
+      />
       <div class="clips-about">
         <a class="clips-name" href={path}>
           {clip.name}
@@ -36,7 +44,7 @@ function Item({ clip, first, last }: { clip: Clip; first: boolean; last: boolean
           {clip.health === 'lost' && <a href={`${path}/lost`}>Repair</a>}{' '}
           {clip.unread && clip.readVersion > 0 && (
             <a class="badge info" href={`${path}/diff?since=${clip.readVersion}`}>
-              Changed since you read it
+              See what changed
             </a>
           )}{' '}
           {clip.unread && clip.readVersion === 0 && <Badge tone="info">Unread</Badge>}{' '}

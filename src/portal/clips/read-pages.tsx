@@ -4,7 +4,7 @@ import type { Clip } from '../../clips/clip.js';
 import type { ClipReading } from '../../clips/live.js';
 import type { PortalContext } from '../feature.js';
 import { page } from '../respond.js';
-import { Ago, Card, Empty, Notice, PageHead } from '../ui/blocks.js';
+import { Ago, Card, Empty, Notice, OutLink, PageHead } from '../ui/blocks.js';
 import { ClipHead, clipTabs, shortAddress } from '../ui/clip-head.js';
 import { Checkbox, Form, LinkButton, Submit } from '../ui/forms.js';
 import { Region } from '../ui/region.js';
@@ -51,7 +51,12 @@ export function readPage(c: PortalContext, reading: ClipReading): Promise<Respon
       )}
       <p class="muted small">
         {status === 'found' && !compact && 'Read from the site just now. '}
-        {full && <a href={compact ? `/go/${full.href}` : full.href}>Full page</a>}
+        {full &&
+          (compact ? (
+            <a href={`/go/${full.href}`}>Full page</a>
+          ) : (
+            <OutLink url={full.href}>Full page</OutLink>
+          ))}
       </p>
       {compact && clipTabs(clip, 'read')}
     </>,

@@ -68,26 +68,29 @@ export function settingsPage(
           <Checkbox label="A different image" name="watchImages" checked={shown.watchImages} />
           <Checkbox label="A link that leads somewhere else" name="watchLinks" checked={shown.watchLinks} />
           <Checkbox label="Ignore the order of lines" name="ignoreOrder" checked={shown.ignoreOrder} />
-          <TextArea
-            label="Text to ignore"
-            name="ignorePatterns"
-            rows={2}
-            value={shown.ignorePatterns?.join('\n')}
-            hint={
-              !compact && (
-                <>
-                  One regular expression on each line, such as <code>Updated \d+:\d+</code>
-                </>
-              )
-            }
-          />
-          <Field
-            label="Webhook"
-            name="webhook"
-            inputmode="url"
-            value={shown.webhook ?? ''}
-            hint={!compact && 'A URL that is called when the clip changes, is lost or recovers.'}
-          />
+          {/* A keypad's one-line fields would spoil these. */}
+          {!compact && (
+            <>
+              <TextArea
+                label="Text to ignore"
+                name="ignorePatterns"
+                rows={2}
+                value={shown.ignorePatterns?.join('\n')}
+                hint={
+                  <>
+                    One regular expression on each line, such as <code>Updated \d+:\d+</code>
+                  </>
+                }
+              />
+              <Field
+                label="Webhook"
+                name="webhook"
+                inputmode="url"
+                value={shown.webhook ?? ''}
+                hint="A URL that is called when the clip changes, is lost or recovers."
+              />
+            </>
+          )}
           <Submit label="Save" />
         </Form>
       </Card>

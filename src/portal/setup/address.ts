@@ -13,7 +13,7 @@ export interface ProxyAddress {
   readonly port: number;
 }
 
-export function isLoopback(host: string): boolean {
+function isLoopback(host: string): boolean {
   const bare = host.replace(/^\[|\]$/g, '');
   return bare === 'localhost' || (ipaddr.isValid(bare) && ipaddr.process(bare).range() === 'loopback');
 }
@@ -38,11 +38,38 @@ export function proxyAddress(c: PortalContext, portal: Settings['portal']): Prox
 }
 
 /** Where a phone finds this machine, for someone at it who typed "localhost". */
-export function networkHost(): string | undefined {
+function networkHost(): string | undefined {
   const addresses = Object.values(networkInterfaces())
     .flatMap((entries = []) => entries)
     .filter(({ family, internal, address }) => family === 'IPv4' && !internal && !/^169\.254\./.test(address))
     .map(({ address }) => address);
   // Home networks use this range, and bridges for containers seldom do.
   return addresses.find((address) => address.startsWith('192.168.')) ?? addresses[0];
+}
+
+export interface Whereabouts {
+  readonly settings: Pick<Settings, 'portal'>;
+  /** The host of `listen`. */
+  readonly listenHost: string;
+}
+
+export interface Directions extends ProxyAddress {
+  /** The portal's origin. */
+  readonly portal: string;
+  /** We listen on loopback alone, so no other device can follow them. */
+  readonly isShutIn: boolean;
+}
+
+/** How another device than this client reaches us. */
+export function directionsFor(c: PortalContext, { settings, listenHost }: Whereabouts): Directions {
+  const { host: reached, port } = proxyAddress(c, settings.portal);
+  const isAtServer = isLoopback(reached) && isLoopback(c.var.arrival.address) && !isForwarded(c);
+  const isShutIn = isAtServer && isLoopback(listenHost);
+  const host = (isAtServer && !isShutIn && networkHost()) || reached;
+  return {
+    host,
+    port,
+    isShutIn,
+    portal: new URL(settings.portal.publicUrl ?? `http://${host}:${port}`).origin,
+  };
 }

@@ -3,34 +3,27 @@ import type { Authority } from '../../authority/authority.js';
 import { PORTAL_HOST } from '../../base/portal-host.js';
 import type { Settings } from '../../base/settings/schema.js';
 import type { PortalContext } from '../feature.js';
-import { isForwarded, readQuery } from '../request.js';
+import { readQuery } from '../request.js';
 import { page } from '../respond.js';
 import { Card, Notice, PageHead, Tabs } from '../ui/blocks.js';
 import { LinkButton } from '../ui/forms.js';
-import { isLoopback, networkHost, proxyAddress } from './address.js';
+import { QrCode } from '../ui/qr-code.js';
+import { directionsFor, type Whereabouts } from './address.js';
 import { Check } from './check.js';
-import { QrCode } from './qr-code.js';
 import { DEVICES, type Device, deviceOf, Steps } from './steps.js';
 
-export interface SetupOptions {
+export interface SetupOptions extends Whereabouts {
   readonly settings: Pick<Settings, 'portal' | 'upstream' | 'devices' | 'auth'>;
   readonly authority: Pick<Authority, 'certificate' | 'fingerprint' | 'name'>;
-  /** The host of `listen`. */
-  readonly listenHost: string;
 }
 
 const KINDS = Object.keys(DEVICES) as Device[];
 const setupQuery = z.object({ device: z.enum(KINDS).optional().catch(undefined) });
 
 export function setupPage(c: PortalContext, options: SetupOptions, probePath: string): Promise<Response> {
-  const { settings, authority, listenHost } = options;
-  const { compact, arrival } = c.var;
-  const { publicUrl } = settings.portal;
-  const reached = proxyAddress(c, settings.portal);
-  const isAtServer = isLoopback(reached.host) && isLoopback(arrival.address) && !isForwarded(c);
-  const isShutIn = isAtServer && isLoopback(listenHost);
-  const host = (isAtServer && !isShutIn && networkHost()) || reached.host;
-  const { port } = reached;
+  const { settings, authority } = options;
+  const { compact } = c.var;
+  const { host, port, isShutIn, portal: published } = directionsFor(c, options);
   // The proxy's port always speaks plain HTTP, and so can be read before the device trusts anything.
   const portal = `http://${host}:${port}`;
   const pac = `${portal}/proxy.pac`;
@@ -53,7 +46,7 @@ export function setupPage(c: PortalContext, options: SetupOptions, probePath: st
       )}
       <Check probePath={probePath} />
       <Card>
-        <div class="setup-address">
+        <div class="beside-qr setup-address">
           <div>
             <h2>Proxy</h2>
             <p class="secret">
@@ -64,18 +57,17 @@ export function setupPage(c: PortalContext, options: SetupOptions, probePath: st
                 Or automatically, from <a href={pac}>{pac}</a>
               </p>
             )}
-            {settings.auth && (
+            {settings.auth ? (
               <p class="small muted">
                 When it asks you to sign in, give your name and a <a href="/devices">device token</a>.
               </p>
+            ) : (
+              <p class="small muted">
+                It applies the rule files. For your own clips too, start it with <code>--auth</code>.
+              </p>
             )}
           </div>
-          {!compact && !isShutIn && (
-            <figure>
-              <QrCode url={new URL('/setup', publicUrl ?? portal).href} />
-              <figcaption class="hint">Open this on a phone</figcaption>
-            </figure>
-          )}
+          {!compact && !isShutIn && <QrCode url={`${published}/setup`} caption="Open this on a phone" />}
         </div>
       </Card>
       <section class="card" id="steps">

@@ -35,7 +35,6 @@ function stepsFor(device: Device, { host, port, portal, pac, authority, gateway 
           menu('Configure Proxy', 'Automatic'),
           '. Enter ',
           pacUrl,
-          '.',
         ],
         [
           certificate,
@@ -58,7 +57,6 @@ function stepsFor(device: Device, { host, port, portal, pac, authority, gateway 
           menu('Advanced options', 'Proxy'),
           ', choose Proxy Auto-Config and enter ',
           pacUrl,
-          '.',
         ],
         [certificate, '. Search Settings for ', menu('CA certificate'), ', and install the file from there.'],
         [
