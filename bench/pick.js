@@ -11,6 +11,7 @@ import { extentOf, single } from '../dist/browser/layout/layout.js';
 import { partOf } from '../dist/browser/layout/sighting.js';
 import { outlineOf } from '../dist/browser/outline.js';
 import { locate } from '../dist/clips/picking/locate.js';
+import { propose } from '../dist/clips/picking/proposal.js';
 import { parsePage } from '../dist/html/parse.js';
 import { textOf } from '../dist/html/text-buffer.js';
 import { launchChromium } from '../test/support/chromium.js';
@@ -136,6 +137,18 @@ function euclidean(elements, rect) {
   return elements.filter(({ text }) => text.trim()).reduce((a, b) => (far(b) < far(a) ? b : a));
 }
 
+/** The text of the rule that a pick gives, or nothing where the pick is refused. */
+function ruledText(page, spots) {
+  try {
+    return (
+      propose({ copy: { page }, spots }, { url: 'http://page.test/' }) && textOf(page, spots[0].ranges[0])
+    );
+  } catch (error) {
+    if (error.kind !== 'invalid') throw error;
+    return '';
+  }
+}
+
 async function lookAt(browser, bytes) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   let served = false;
@@ -190,7 +203,7 @@ for (const { bytes } of readPages(folder)) {
     }
     const held = layout.blocks.slice(target, layout.blocks[target]?.end + 1).map((block) => block.text ?? '');
     const [spot] = locate(outline, [partOf(unnumbered, single(layout, target))])?.spots ?? [];
-    carried.push(Boolean(spot) && MEASURES['word F1 of 0.9'](textOf(source, spot.ranges[0]), held.join(' ')));
+    carried.push(Boolean(spot) && MEASURES['word F1 of 0.9'](ruledText(source, [spot]), held.join(' ')));
   }
   if (targets.length > 0) pages++;
 }
@@ -216,7 +229,9 @@ console.log(
   `${trials.length} rectangles round ${carried.length} blocks of ${pages} pages, seed ${seed}. Per cent right:`,
 );
 console.table(results);
-console.log(`${share(carried, Boolean)}% of the blocks were then found in the page's source.`);
+console.log(
+  `${share(carried, Boolean)}% of the blocks were then found in the page's source, and made a rule.`,
+);
 const met = carried.length >= 200 && results.every((row) => row['at once'] >= 90 && row['within 3'] >= 98);
 console.log(`Target (200 blocks, 90% at once, 98% within three corrections): ${met ? 'met' : 'MISSED'}`);
 process.exitCode = met ? 0 : 1;

@@ -1,8 +1,9 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import t from 'tap';
 import { parse } from 'yaml';
 import { needsChromium } from '../support/chromium.js';
-import { subpage } from '../support/cli.js';
+import { startServer, subpage } from '../support/cli.js';
+import { ask } from '../support/device.js';
 import { startOrigin } from '../support/origin.js';
 import { DRAWN_PAGE, marketPage, STYLE } from '../support/picking.js';
 import { tempFolder } from '../support/temp.js';
@@ -46,8 +47,10 @@ t.test("a rectangle in another origin's frame gives a rule on the frame's URL", 
   const outer = await startOrigin(t, {
     '/': `<iframe src="${inner.url}/market" style="position:absolute;left:100px;top:100px;width:900px;height:600px;border:0"></iframe>`,
   });
-  const { rule, text } = await defined([outer.url, '--rect', '120,320,360,100']);
+  const { rule, text, file } = await defined([outer.url, '--rect', '120,320,360,100']);
   t.same([rule.match, text], [`${inner.url}/market`, 'Tides today High water at 05:12']);
+  const proxy = await startServer(t, ['--rules', dirname(file), '--allow-private']);
+  t.match((await ask(proxy.port, rule.match)).text, /^(?!.*Top stories).*High water at 05:12/s);
 });
 
 t.test('an empty rectangle, and a missing Chromium, each get a sentence', needsChromium, async (t) => {

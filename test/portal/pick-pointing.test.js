@@ -214,6 +214,17 @@ t.test('picking by pointing', needsChromium, async (t) => {
     },
   );
 
+  await t.test('pasted text that scripts draw makes a rendered clip, which is drawn afresh', async (t) => {
+    const url = await visit('/drawn', DRAWN_PAGE);
+    const text = await page.locator('#wind').innerText();
+    await page.goto(`${portal.url}/pick?url=${url}`);
+    await page.getByLabel('Copied text').fill(text);
+    await button(page, 'Find it').click();
+    await save(page);
+    site['/drawn'] = DRAWN_PAGE.replace('14 knots', '31 knots');
+    t.equal(await throughProxy(url), 'Wind now South-west, 31 knots');
+  });
+
   await t.test("picking again inside the portal, where none of the page's markup runs", async (t) => {
     const tricks = `<img src="/none" onerror="top.ran = true"><p id='"><script>top.ran = true</script>'>&lt;/script>`;
     site['/again'] = marketPage() + tricks;
