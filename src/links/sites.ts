@@ -111,6 +111,14 @@ export function sitesOf(store: Store, keeper: Keeper) {
       if (state === 'crawling') await versions.edit(id, { state: 'stopped', runner: null });
     },
 
+    /** In URLs. More become known as the crawl goes on. */
+    async progress({ id, options }: Version): Promise<{ done: number; known: number }> {
+      const counts = await versions.countByStatus(id);
+      const [unread, outside] = [counts.get('unread') ?? 0, counts.get('outside') ?? 0];
+      const done = [...counts.values()].reduce((sum, count) => sum + count, 0) - unread - outside;
+      return { done, known: done + unread + (options.external ? outside : 0) };
+    },
+
     async audit({ id }: Version): Promise<Audit> {
       return auditOf((await versions.targets(id)).map(({ record }) => decodeTarget(record)));
     },

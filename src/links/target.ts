@@ -61,8 +61,10 @@ export function isPage({ role, status, ids }: Target): boolean {
 
 const FORMAT = 1;
 
+/** The row's own `status` serves to count and to retry, so it sets apart outside links that may never be asked for. */
 export function encodeTarget(target: Target): { position: number; status: string; record: string } {
-  const { position, status } = target;
+  const { position, role } = target;
+  const status = role === 'outside' && target.status === 'unread' ? 'outside' : target.status;
   return { position, status, record: JSON.stringify({ ...target, format: FORMAT }) };
 }
 

@@ -107,6 +107,16 @@ export function linkVersionStore(store: Store) {
         .execute();
     },
 
+    async countByStatus(id: string): Promise<Map<string, number>> {
+      const rows = await db
+        .selectFrom('link_targets')
+        .select((row) => ['status', row.fn.countAll<number>().as('count')])
+        .where('version_id', '=', id)
+        .groupBy('status')
+        .execute();
+      return new Map(rows.map(({ status, count }) => [status, count]));
+    },
+
     /** Users' crawls that are under way. The operator's run in the command that began them. */
     async due(limit: number): Promise<string[]> {
       const rows = await db

@@ -6,6 +6,7 @@ import { clipsFeature } from '../../portal/clips/feature.js';
 import type { PortalFeature } from '../../portal/feature.js';
 import { gatewayFeature } from '../../portal/gateway/feature.js';
 import { historyFeature } from '../../portal/history/feature.js';
+import { linksFeature } from '../../portal/links/feature.js';
 import { operationsFeature } from '../../portal/operations/feature.js';
 import { pickFeature } from '../../portal/pick/feature.js';
 import { createPortal, type Portal } from '../../portal/portal.js';
@@ -28,6 +29,7 @@ function featuresOf(services: PortalServices): PortalFeature[] {
     historyFeature({ clips: services.clips, quota: settings.archive.quota }),
     pickFeature({ ...services, limits: settings.limits }),
     gatewayFeature({ pipeline, enabled: settings.devices.gateway, auth: settings.auth === true }),
+    linksFeature(services),
     accountFeature({ ...services, listenHost, lifetime: settings.portal.signInLifetime }),
     setupFeature({ ...services, listenHost }),
     adminFeature({ ...services, users: accounts.users }),

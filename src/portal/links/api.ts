@@ -1,0 +1,151 @@
+import { z } from 'zod';
+import { filtered, reportFilter } from '../../links/report/report.js';
+import { noteText, siteChanges } from '../../links/site.js';
+import { apiCall } from '../api/call.js';
+import type { ApiCall, PortalContext } from '../feature.js';
+import { type Chosen, type Desk, diffQuery, reportFile } from './desk.js';
+import { comparisonSchema, diffSchema, reportSchema, siteSchema, versionSchema } from './schemas.js';
+
+const tag = 'Links';
+const SITE = '/sites/:site';
+const VERSION = `${SITE}/versions/:version`;
+
+export function linksApi(desk: (c: PortalContext) => Desk): ApiCall[] {
+  const onVersion = async <Result>(
+    c: PortalContext,
+    job: (own: Desk, chosen: Chosen) => Promise<Result>,
+  ): Promise<Result> => job(desk(c), await desk(c).chosen());
+
+  return [
+    apiCall({
+      method: 'GET',
+      path: '/sites',
+      tag,
+      summary: 'List your sites, with their versions',
+      response: z.array(siteSchema),
+      handle: ({ c }) => desk(c).sites.list(),
+    }),
+    apiCall({
+      method: 'POST',
+      path: '/sites',
+      tag,
+      summary: "Start a crawl, which becomes the site's next version",
+      body: z.strictObject({
+        url: z.string(),
+        maxPages: z.int().min(1).optional(),
+        external: z.boolean().optional(),
+        ignoreRobots: z.boolean().optional(),
+        note: noteText.optional(),
+      }),
+      response: z.object({ site: siteSchema, version: versionSchema }),
+      status: 202,
+      handle: ({ c, body }) => desk(c).begin(body.url, body, body.note),
+    }),
+    apiCall({
+      method: 'GET',
+      path: SITE,
+      tag,
+      summary: 'Get a site',
+      response: siteSchema,
+      handle: ({ c }) => desk(c).site(),
+    }),
+    apiCall({
+      method: 'PATCH',
+      path: SITE,
+      tag,
+      summary: "Change a site's record",
+      body: siteChanges.strict(),
+      response: siteSchema,
+      async handle({ c, body }) {
+        await desk(c).sites.edit(await desk(c).site(), body);
+        return desk(c).site();
+      },
+    }),
+    apiCall({
+      method: 'DELETE',
+      path: SITE,
+      tag,
+      summary: 'Delete a site and its versions',
+      handle: async ({ c }) => desk(c).sites.remove(await desk(c).site()),
+    }),
+    apiCall({
+      method: 'GET',
+      path: VERSION,
+      tag,
+      summary: 'Get a version, and how far its crawl is',
+      response: versionSchema.extend({ progress: z.object({ done: z.int(), known: z.int() }) }),
+      handle: ({ c }) =>
+        onVersion(c, async ({ sites }, { version }) => ({
+          ...version,
+          progress: await sites.progress(version),
+        })),
+    }),
+    apiCall({
+      method: 'PATCH',
+      path: VERSION,
+      tag,
+      summary: "Change a version's note",
+      body: z.strictObject({ note: noteText }),
+      handle: ({ c, body }) =>
+        onVersion(c, ({ sites }, { site, version }) => sites.setNote(site, version, body.note)),
+    }),
+    apiCall({
+      method: 'DELETE',
+      path: VERSION,
+      tag,
+      summary: 'Delete a version',
+      handle: ({ c }) => onVersion(c, ({ sites }, { version }) => sites.removeVersion(version)),
+    }),
+    apiCall({
+      method: 'POST',
+      path: `${VERSION}/stop`,
+      tag,
+      summary: 'Stop a crawl',
+      handle: ({ c }) => onVersion(c, ({ sites }, { version }) => sites.stop(version)),
+    }),
+    apiCall({
+      method: 'POST',
+      path: `${VERSION}/resume`,
+      tag,
+      summary: 'Read the pages that are unread, timed out or gave an error',
+      handle: ({ c }) => onVersion(c, (own, chosen) => own.resume(chosen)),
+    }),
+    apiCall({
+      method: 'GET',
+      path: `${VERSION}/report`,
+      tag,
+      summary: "Get a version's report",
+      query: reportFilter.extend({ format: z.enum(['json', 'csv', 'html']).default('json') }),
+      response: reportSchema,
+      handle: ({ c, query }) =>
+        onVersion(c, async (own, chosen) =>
+          reportFile(c, filtered(await own.report(chosen), query), query.format),
+        ),
+    }),
+    apiCall({
+      method: 'GET',
+      path: `${VERSION}/diff`,
+      tag,
+      summary: 'List the links that changed since an older version',
+      query: diffQuery,
+      response: diffSchema,
+      handle: ({ c, query }) => onVersion(c, (own, chosen) => own.diff(chosen, query.from)),
+    }),
+    apiCall({
+      method: 'POST',
+      path: `${VERSION}/publish`,
+      tag,
+      summary: 'Copy a finished version to the shared base',
+      response: z.object({ number: z.int().describe('Its number there.'), isNew: z.boolean() }),
+      handle: ({ c }) => onVersion(c, (own, chosen) => own.publish(chosen)),
+    }),
+    apiCall({
+      method: 'GET',
+      path: `${VERSION}/comparison`,
+      tag,
+      summary: 'Compare with the published sites of the same field and language',
+      response: comparisonSchema,
+      handle: ({ c }) => onVersion(c, (own, chosen) => own.compare(chosen)),
+    }),
+  ];
+}

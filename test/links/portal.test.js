@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import t from 'tap';
+import { createAccounts } from '../../dist/accounts/accounts.js';
+import { openStore } from '../../dist/store/store.js';
+import { startServer } from '../support/cli.js';
+import { emptyPostgres, needsPostgres } from '../support/databases.js';
+import { startOrigin } from '../support/origin.js';
+import { PASSWORD, portalClient } from '../support/portal.js';
+import { tempFolder } from '../support/temp.js';
+import { linksTo } from './support.js';
+
+const pages = { '/': `<a href="gone">&lt;b&gt;</a>${linksTo('slow')}`, '/slow': () => {} };
+const origin = await startOrigin(t, pages);
+const barred = await startOrigin(t, { '/': '' });
+const base = needsPostgres.skip ? undefined : await emptyPostgres(t);
+const config = {
+  upstream: { allow: [`127.0.0.1:${origin.port}`] },
+  links: { delay: 0, timeout: '5m', maxPages: 50, sharedBase: base },
+};
+const folder = tempFolder({ 'subpage.yaml': JSON.stringify(config) });
+const server = await startServer(t, ['--config', `${folder}/subpage.yaml`, '--data', folder]);
+
+async function signUp(name) {
+  const store = await openStore({ data: folder });
+  await createAccounts({ store }).users.add({ name, password: PASSWORD });
+  await store.close();
+  const client = portalClient(server.url);
+  await client.get('/sign-in');
+  await client.post('/sign-in', { name, password: PASSWORD });
+  await client.get('/links');
+  return client;
+}
+const [ann, bob] = [await signUp('ann'), await signUp('bob')];
+
+async function until(path, test) {
+  for (;;) {
+    const { json } = await ann.api('GET', path);
+    if (test(json)) return json;
+    await sleep(50);
+  }
+}
+const finished = (path) => until(path, ({ state }) => state === 'finished');
+
+const page = (await ann.post('/links', { url: origin.url })).headers.get('location');
+const call = page.replace('/links', '/sites');
+
+t.test('a crawl is started, followed, stopped and resumed', async (t) => {
+  await until(call, ({ progress }) => progress.done === 2);
+  t.match((await ann.get(page)).text, '2 of the 3 URLs');
+  await ann.post(`${page}/stop`);
+  t.match((await ann.get(page)).text, 'Still unread: 1 page');
+  pages['/slow'] = '';
+  await ann.post(`${page}/resume`);
+  t.has((await finished(call)).totals, { readPages: 2, deadLinks: 1 });
+});
+
+t.test('the report, its lists and its files', async (t) => {
+  const { text } = await ann.get(page);
+  t.match(text, /Dead links \(1\)[\s\S]*&lt;b&gt;/);
+  t.notMatch(text, '<b>');
+  t.match((await ann.get(`${page}/links?case=&status=good`)).text, '1 to 1 of 1');
+  t.match((await ann.get(`${page}/pages?case=4`)).text, '1 to 1 of 1');
+  t.match((await ann.get(`${page}/report.csv`)).text, /^source,line.*\n.*,1,<b>,.*,dead/);
+  t.match((await ann.get(`${page}/report.html`)).headers.get('content-disposition'), /^attachment/);
+  t.equal((await ann.api('GET', `${call}/report?status=dead`)).json.links.length, 1);
+});
+
+t.test("a user cannot reach another's site", async (t) => {
+  t.strictSame((await bob.api('GET', '/sites')).json, []);
+  const tries = [
+    bob.get(page),
+    bob.get(`${page}/report.json`),
+    bob.post(`${page}/delete`),
+    bob.api('DELETE', call.replace(/\/versions.*/, '')),
+  ];
+  t.strictSame(
+    (await Promise.all(tries)).map(({ status }) => status),
+    [404, 404, 404, 404],
+  );
+});
+
+t.test('a crawl passes the address guard, and keeps to the limits', async (t) => {
+  const { site } = (await ann.api('POST', '/sites', { url: barred.url })).json;
+  await finished(`/sites/${site.id}/versions/1`);
+  t.match((await ann.get(`/links/${site.id}/versions/1`)).text, /No page was read. Subpage does not/);
+  pages['/'] = linksTo('slow', `${barred.url}/`);
+  await ann.api('POST', '/sites', { url: origin.url, external: true });
+  await finished(call.replace(/1$/, '2'));
+  t.strictSame(barred.requests, []);
+  t.match((await ann.get(page.replace(/1$/, '2/changes'))).text, 'Removed since version 1 (1)');
+  t.match(await ann.api('POST', '/sites', { url: origin.url, maxPages: 51 }), {
+    status: 400,
+    text: /at most 50/,
+  });
+  t.equal((await ann.api('POST', '/sites', { url: 'file:///' })).status, 400);
+});
+
+t.test('users publish, and compare with what others published', needsPostgres, async (t) => {
+  const { site } = (await ann.api('POST', '/sites', { url: `${origin.url}/slow` })).json;
+  await finished(`/sites/${site.id}/versions/1`);
+  t.strictSame((await ann.api('POST', `/sites/${site.id}/versions/1/publish`)).json, {
+    number: 1,
+    isNew: true,
+  });
+  t.match((await ann.get(`${page}/compare`)).text, /1 other site[\s\S]*\/slow/);
+});
