@@ -7,7 +7,7 @@ import type { Layout } from './layout/layout.js';
 import { type LoadOptions, load } from './load.js';
 
 /** The most of a page that one screenshot shows. */
-export const LARGEST_PICTURE = { width: 4000, height: 16_000 } as const;
+const LARGEST_PICTURE = { width: 4000, height: 16_000 } as const;
 
 /** A page has finished drawing when it has not changed for this long. */
 const CALM_TIME = 250;

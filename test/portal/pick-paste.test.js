@@ -36,7 +36,7 @@ t.test('pasting, with JavaScript off, from the form to the proxy', needsChromium
     .check();
   await page.getByRole('button', { name: 'Use this one' }).click();
   await page.getByText('wap1', { exact: true }).click();
-  t.match(await page.locator('iframe:visible').getAttribute('srcdoc'), /<wml>.*Gold bars/s);
+  t.match(await page.locator('iframe:visible').getAttribute('srcdoc'), /96px.*grayscale.*<wml>.*Gold bars/s);
   await page.getByLabel('Name').fill('Selling');
   await page.getByRole('button', { name: 'Save clip' }).click();
   await page.getByRole('heading', { name: 'Selling' }).waitFor();

@@ -7,7 +7,7 @@ import { launchChromium, needsChromium } from '../support/chromium.js';
 import { ask } from '../support/device.js';
 import { startOrigin } from '../support/origin.js';
 import { DRAWN_PAGE, marketPage, PRICES, STYLE } from '../support/picking.js';
-import { basic, signInPage, startPortal } from '../support/portal.js';
+import { basic, PASSWORD, signInPage, startPortal } from '../support/portal.js';
 import { tempFolder } from '../support/temp.js';
 
 const STRICT =
@@ -133,7 +133,7 @@ t.test('picking by pointing', needsChromium, async (t) => {
     t.equal(await throughProxy(url), 'Price 7,265 612 3,180 548');
   });
 
-  await t.test('selected text, and a second part', async (t) => {
+  await t.test('selected text and a second part, kept through a sign-in', async (t) => {
     const url = await visit('/parts');
     await startPicker();
     await button(page, 'Text').click();
@@ -141,7 +141,12 @@ t.test('picking by pointing', needsChromium, async (t) => {
     await button(page, 'Add part').click();
     await button(page, 'Point').click();
     await page.mouse.click(300, 310);
-    await save(await opened('Clip it'));
+    await context.clearCookies();
+    const tab = await opened('Clip it');
+    await tab.fill('[name=name]', 'ada');
+    await tab.fill('[name=password]', PASSWORD);
+    await tab.keyboard.press('Enter');
+    await save(tab);
     t.equal(
       await throughProxy(url),
       'Tide mill grinds its first flour Market hall opens on Sundays Tides today High water at 05:12',

@@ -14,7 +14,7 @@ const CONTROLS = [
 ];
 
 /** The whole picker as a URL, so that it loads nothing that a page's policy could refuse. */
-export async function bookmarkletFor(portal: string): Promise<string> {
+async function bookmarkletFor(portal: string): Promise<string> {
   const script = await readFile(new URL('../../client/bookmarklet.js', import.meta.url), 'utf8');
   const code = `void(SUBPAGE_PORTAL=>{${script.trim()}})(${JSON.stringify(portal)})`;
   return `javascript:${code.replace(/[%#\s]/g, encodeURIComponent)}`;

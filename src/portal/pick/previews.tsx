@@ -21,8 +21,15 @@ export const PREVIEW_POLICY = { 'style-src': "'self' 'unsafe-inline'" };
 /** The frame may not open windows, so with this its links do nothing. */
 const INERT = '<!doctype html><base target="_blank">';
 const SMALL_SCREEN =
-  '<style>body{margin:6px;font:13px/1.25 sans-serif}h1,h2,h3{font-size:1.1em;margin:.4em 0}img{max-width:100%}' +
+  '<style>body{margin:6px;font:13px/1.25 sans-serif}h1,h2,h3{font-size:1.1em;margin:.4em 0}' +
   'pre{margin:0;font-size:12px;white-space:pre-wrap}</style>';
+
+const TONES = { full: 'none', grey: 'grayscale(1)', mono: 'grayscale(1) contrast(3)' };
+
+/** The frame's pictures are fetched for the browser at hand, so a style stands in for the device's fitting. */
+function pictureStyle({ image }: Profile): string {
+  return `<style>img{max-width:min(100%,${image.width}px);height:auto;filter:${TONES[image.colour]}}</style>`;
+}
 
 export function previewsOf(
   c: PortalContext,
@@ -44,7 +51,7 @@ export function previewsOf(
       return {
         profile,
         bytes: body.length,
-        document: INERT + (isSmall(profile) ? SMALL_SCREEN : '') + shown,
+        document: INERT + (isSmall(profile) ? SMALL_SCREEN + pictureStyle(profile) : '') + shown,
       };
     }),
   );
