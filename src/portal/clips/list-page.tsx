@@ -113,7 +113,7 @@ function summary(clips: readonly Clip[]): string {
   return [
     clips.length === 1 ? '1 clip' : `${clips.length} clips`,
     lost > 0 && `${lost} lost`,
-    saved > 0 && `${formatSize(saved)} saved (${Math.floor((100 * saved) / fetched)}%)`,
+    saved > 0 && `${formatSize(saved)} saved\u00a0(${Math.floor((100 * saved) / fetched)}%)`,
   ]
     .filter(Boolean)
     .join(' · ');

@@ -17,13 +17,13 @@ export function Check({ probePath }: { probePath: string }): JSX.Element {
   const questions: Question[] = [
     {
       scheme: 'http',
-      text: 'Using the proxy',
+      text: 'Using the proxy?',
       advice: 'Set the proxy as shown below.',
       proven: arrival.proxied,
     },
     {
       scheme: 'https',
-      text: 'Certificate trusted',
+      text: 'Trusting its CA?',
       advice: 'Until it does, HTTPS sites are not trimmed.',
       proven: arrival.proxied && arrival.url.origin === `https://${PORTAL_HOST}`,
     },

@@ -81,7 +81,7 @@ export function setupPage(c: PortalContext, options: SetupOptions, probePath: st
           />
         )}
         <Steps
-          {...{ device, host, port, portal, pac }}
+          {...{ device, host, port, portal }}
           authority={authority.name}
           gateway={settings.devices.gateway}
         />

@@ -13,7 +13,6 @@ interface Facts {
   readonly host: string;
   readonly port: number;
   readonly portal: string;
-  readonly pac: string;
   readonly authority: string;
   readonly gateway: boolean;
 }
@@ -22,9 +21,15 @@ interface Facts {
 const menu = (...items: string[]): JSX.Element => <b>{items.join(' > ')}</b>;
 const certificate = <a href="/ca.crt">Download the certificate</a>;
 
-function stepsFor(device: Device, { host, port, portal, pac, authority, gateway }: Facts): Child[] {
+function stepsFor(device: Device, { host, port, portal, authority, gateway }: Facts): Child[] {
   const address = [<code>{host}</code>, ' and port ', <code>{port}</code>];
-  const pacUrl = <code>{pac}</code>;
+  const pacUrl = (
+    <code>
+      {portal}
+      <wbr />
+      /proxy.pac
+    </code>
+  );
   switch (device) {
     case 'ios':
       return [
