@@ -32,13 +32,13 @@ export function fitted(page, profile, options) {
 /** The markup of a small page's body, with no line breaks. */
 export function bodyOf(html, profile, options) {
   const [{ text }] = fitted(html, profile, options);
-  return (/(?:<body>|<\/do>)(.*)<\/(body|card)>/s.exec(text)?.[1] ?? text).replaceAll('\n', '');
+  return (/(?:<body[^>]*>|<\/do>)(.*)<\/(body|card)>/s.exec(text)?.[1] ?? text).replaceAll('\n', '');
 }
 
 /** What a reader sees in one part, less white space, buttons and the links between parts. */
 export function textIn(markup) {
   const text = markup
-    .replace(/^.*?(<body>|<\/do>)/s, '')
+    .replace(/^.*?(<body[^>]*>|<\/do>)/s, '')
     .replace(/<p>(<a [^>]*>Previous<\/a> \| )?\d+\/\d+( \| <a [^>]*>Next<\/a>)?<\/p><\/(body|card)>/, '')
     .replace(/<[^>]*>/g, '');
   return decodeHTML(markup.includes('<wml>') ? text.replaceAll('$$', '$') : text).replace(/\s/g, '');

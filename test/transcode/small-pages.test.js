@@ -55,6 +55,12 @@ t.test('WML escapes dollars, and posts its variables', async (t) => {
   );
 });
 
+t.test('a page cannot be made to grow by the square of its size', async (t) => {
+  const buttons = `<form>${'<input name=a><input type=submit>'.repeat(1000)}`;
+  const spans = `<table><tr><th>a<th>b${`<tr>${'<td rowspan=100>x'.repeat(10)}`.repeat(200)}`;
+  for (const html of [buttons, spans]) t.ok(fitted(html, 'wap1')[0].size < 5 * html.length);
+});
+
 t.test('text numbers its links', async (t) => {
   t.equal(
     fitted(

@@ -17,7 +17,7 @@ const MENU_CLASS = /(^|[\s_-])(nav|navbar|navigation|(main|sub|top)?menu)($|[\s_
 
 export function holdsMenus(page: TagList, element: number, name: string): boolean {
   if (/^(nav|header|footer)$/.test(name) || page.attribute(element, 'role') === 'navigation') return true;
-  return name === 'ul' && MENU_CLASS.test(page.attribute(element, 'class') ?? '');
+  return (name === 'ul' || name === 'div') && MENU_CLASS.test(page.attribute(element, 'class') ?? '');
 }
 
 /** A menu of short entries becomes one line, so that it does not fill the first screens of every page. */
@@ -38,7 +38,7 @@ export function listBlocks(
     if (blocks.length === 0) continue;
     const last = items.at(-1);
     // Old pages put a nested list beside its item, not inside it.
-    if (last && /^[uo]l$/.test(page.name(child))) last.blocks = last.blocks.concat(blocks);
+    if (last && /^[uo]l$/.test(page.name(child))) for (const block of blocks) last.blocks.push(block);
     else {
       const number = (page.name(child) === 'li' ? integerIn(page, child, 'value') : undefined) ?? next;
       items.push({ number: isOrdered ? Math.max(number, 0) : undefined, blocks });

@@ -20,6 +20,8 @@ export interface Screen {
 /** A header is written out in full once. After that it is cut to this length. */
 const LONGEST_LABEL = 40;
 const LONGEST_SIMPLE_CELL = 300;
+/** Of the cells that reach down from earlier rows, so many are said again in each record. */
+const MOST_REPEATED = 4;
 
 const isFilled = (cell: GridCell): boolean => cell.runs.length > 0;
 const hasControls = (cell: GridCell): boolean => cell.runs.some(({ content }) => content.type === 'control');
@@ -111,9 +113,9 @@ function asRecords(head: readonly Row[], body: readonly Row[]): Block[] {
 
   const records = body.flatMap((row): readonly Block[] => {
     if (row.cells.length === 1 && (row.cells[0]?.columnSpan ?? 1) > 1) return rowInOrder(row, '');
-    const repeated = row.spanned.filter(
-      (cell) => isSimple(cell) && plainText(cell.runs).length <= LONGEST_LABEL,
-    );
+    const repeated = row.spanned
+      .slice(0, MOST_REPEATED)
+      .filter((cell) => isSimple(cell) && plainText(cell.runs).length <= LONGEST_LABEL);
     const cells = [...repeated, ...row.cells].filter(isFilled).sort((a, b) => a.column - b.column);
     const blocks: Block[] = [];
     let lines: Run[][] = [];

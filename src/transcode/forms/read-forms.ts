@@ -69,6 +69,10 @@ export function readForms(options: FormOptions): Map<number, Control | undefined
     .flatMap((name) => page.named(name))
     .sort((a, b) => a - b);
   const labels = labelsOf(page, elements);
+  const heldBy = new Map<number, number>();
+  for (const [element, label] of labels) {
+    if (label < element && element < page.end(label)) heldBy.set(label, (heldBy.get(label) ?? 0) + 1);
+  }
   const shown = new Map<number, Control | undefined>();
 
   for (const [formElement, members] of groupByForm(page, elements)) {
@@ -116,9 +120,8 @@ export function readForms(options: FormOptions): Map<number, Control | undefined
       if (control.kind === 'hidden') continue;
       shown.set(element, control);
       if (control.kind === 'radio' && label !== undefined) {
-        const held = members.filter((member) => label < member && member < page.end(label));
-        if (held.every((member) => member === element))
-          shown.set(label, held.length > 0 ? control : undefined);
+        const isInside = label < element && element < page.end(label);
+        if ((heldBy.get(label) ?? 0) === Number(isInside)) shown.set(label, isInside ? control : undefined);
         else shown.set(element, { ...control, label: '' });
       }
     }

@@ -192,8 +192,10 @@ export function createHtmlDialect(profile: Profile, partUrl: (number: number) =>
     const timer = refresh
       ? `<meta http-equiv="refresh" content=${quoted(pen, `${refresh.seconds}; url=${refresh.href}`)}${end}`
       : '';
+    // Old browsers are grey by default, and transparent images were blended with white.
+    const paper = isXml ? '' : ' bgcolor="#ffffff" text="#000000"';
     const foot = paging ? `<hr${end}<p>${navigationLinks(pen, paging)}</p>` : '';
-    return `${start}${timer}<title>${pen.readable(title)}</title></head><body>\n${body + foot || '<p></p>'}</body></html>\n`;
+    return `${start}${timer}<title>${pen.readable(title)}</title></head><body${paper}>\n${body + foot || '<p></p>'}</body></html>\n`;
   }
 
   const mediaType = isXml ? 'application/vnd.wap.xhtml+xml' : 'text/html';

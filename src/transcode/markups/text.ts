@@ -8,15 +8,18 @@ import { type Cover, type Dialect, inlinePieces } from './dialect.js';
 import { type Line, linesOf } from './lines.js';
 
 const LONGEST_FORM_NOTE = 1000;
+const MOST_NOTED_CONTROLS = 200;
 
 /** What a button would send, in a shape that can be filled in and given to curl. */
 function requestOf(button: Control): string {
   const { action, method, controls } = button.form;
+  const bare = `${method.toUpperCase()} ${action}`;
+  if (controls.length > MOST_NOTED_CONTROLS) return bare;
   const fields = [...controls.flatMap(defaultFields), ...pressedFields(button)];
   const query = new URLSearchParams(
     fields.map(({ name, value }): [string, string] => [name, value]),
   ).toString();
-  if (query.length > LONGEST_FORM_NOTE) return `${method.toUpperCase()} ${action}`;
+  if (query.length > LONGEST_FORM_NOTE) return bare;
   return method === 'get' ? `${action}?${query}` : `POST ${action} ${query}`;
 }
 

@@ -15,12 +15,16 @@ import {
 import type { Pen, Piece } from '../layout/piece.js';
 import { FORM_TOO_LARGE, quoted } from './dialect.js';
 
+/** Every button repeats all the fields of its form. */
+const LONGEST_FIELDS = 16_000;
+
 /** `shown` are the controls of the page that are not hidden, in order. */
 export function createWmlFormWriter(pen: Pen, shown: readonly Control[]): (control: Control) => Piece[] {
   const isShown = new Set(shown.map(({ key }) => key));
   const lastOf = new Map(shown.map((control) => [control.form, control]));
   const withButton = new Set(shown.filter(({ kind }) => kind === 'submit').map(({ form }) => form));
   const stems = new Map<Form['controls'], string>();
+  const posted = new Map<Form['controls'], string>();
   const radios = new Map<string, Control[]>();
 
   /** A variable that is already set overrides a default, so the name depends on the form and its defaults. */
@@ -36,7 +40,9 @@ export function createWmlFormWriter(pen: Pen, shown: readonly Control[]): (contr
 
   const groupKey = ({ form, name }: Control): string => `${form.key} ${name}`;
   for (const radio of shown.filter(({ kind }) => kind === 'radio')) {
-    radios.set(groupKey(radio), [...(radios.get(groupKey(radio)) ?? []), radio]);
+    const group = radios.get(groupKey(radio)) ?? [];
+    group.push(radio);
+    radios.set(groupKey(radio), group);
   }
 
   const postfield = (name: string, value: string): string => `<postfield name=${name} value=${value}/>`;
@@ -64,10 +70,14 @@ export function createWmlFormWriter(pen: Pen, shown: readonly Control[]): (contr
 
   function button(control: Control): Piece {
     const { form, label } = control;
-    const fields = [...form.controls.flatMap(postfields), ...pressedFields(control).map(fixed)].join('');
+    const common = posted.get(form.controls) ?? form.controls.flatMap(postfields).join('');
+    posted.set(form.controls, common);
+    const refusal = pen.text(`${label} ${FORM_TOO_LARGE}`);
+    if (common.length > LONGEST_FIELDS) return refusal;
+    const fields = common + pressedFields(control).map(fixed).join('');
     const go = `<go href=${quoted(pen, form.action)} method="${form.method}">${fields}</go>`;
     return pen.atom(`<anchor>${pen.readable(label)}${go}</anchor>`, {
-      otherwise: () => [pen.text(`${label} ${FORM_TOO_LARGE}`)],
+      otherwise: () => [refusal],
     });
   }
 

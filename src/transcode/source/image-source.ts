@@ -1,5 +1,5 @@
 /** The image that a browser would end up showing for an `img`, once the page's scripts had run. */
-import { childrenOf, type TagList } from '../../html/tag-list.js';
+import type { TagList } from '../../html/tag-list.js';
 
 export interface Candidate {
   readonly address: string;
@@ -84,12 +84,20 @@ function suitsScreen(media: string, width: number): boolean {
   return !/dark|print|resolution|pixel-ratio/.test(media) && bounds.every(holds);
 }
 
+/** The `source` elements of the `picture` around an image, back to any image before it. */
+function sourcesFor(page: TagList, image: number): number[] {
+  const parent = page.parent(image);
+  if (page.name(parent) !== 'picture') return [];
+  const sources: number[] = [];
+  for (let at = image - 1; at > parent && page.name(at) !== 'img'; at--) {
+    if (page.kind(at) === 'open' && page.name(at) === 'source') sources.push(at);
+  }
+  return sources.reverse();
+}
+
 /** For a screen `width` pixels wide. Nothing when there is only a placeholder. */
 export function imageSourceOf(page: TagList, image: number, width: number): string | undefined {
-  const parent = page.parent(image);
-  const sources = (page.name(parent) === 'picture' ? childrenOf(page, parent) : []).filter(
-    (child) => page.name(child) === 'source',
-  );
+  const sources = sourcesFor(page, image);
   const suitable = sources.filter(
     (source) =>
       /^$|jpeg|png|gif/.test(page.attribute(source, 'type') ?? '') &&
