@@ -13,18 +13,22 @@ function random(below) {
   return seed % below;
 }
 
-/** Four links in ten are a menu's. The rest lead anywhere in the site, and one in five of those has a label of its own. */
-const urls = Array.from(
-  { length: pages },
-  (_, page) => `https://example.org/section-${page % 50}/page-${page}.html`,
-);
-const titles = Array.from({ length: pages }, (_, page) => `The title of page ${page}`);
-const links = Array.from({ length: count }, (_, index) => {
+const urlOf = (page) => `https://example.org/section-${page % 50}/page-${page}.html`;
+
+/** Four links in ten are a menu's. The rest lead anywhere in the site, one in five under a label of its own. */
+function madeUpLink() {
   const inMenu = random(10) < 4;
   const to = random(inMenu ? MENU : pages);
-  const anchor = inMenu || random(5) > 0 ? titles[to] : `see note ${random(pages)}`;
-  return { source: urls[Math.floor((index * pages) / count)], anchor, destination: urls[to] };
-});
+  return [inMenu || random(5) > 0 ? `The title of page ${to}` : `see note ${random(pages)}`, urlOf(to)];
+}
+
+// Each page goes through JSON, as a stored one does, so that no two links share a string in memory.
+const links = [];
+for (let page = 0; page < pages; page += 1) {
+  const own = Array.from({ length: Math.round(((page + 1) * count) / pages) - links.length }, madeUpLink);
+  const [source, stored] = JSON.parse(JSON.stringify([urlOf(page), own]));
+  for (const [anchor, destination] of stored) links.push({ source, anchor, destination });
+}
 
 const times = Array.from({ length: RUNS }, () => {
   const before = process.cpuUsage();

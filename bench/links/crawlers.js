@@ -31,7 +31,11 @@ export const CRAWLERS = [
     program: 'linkchecker',
     args(url, scratch) {
       const config = join(scratch, 'linkcheckerrc');
-      writeFileSync(config, '[checking]\nmaxrequestspersecond=1000000\n[csv]\nparts=url\n');
+      // By default it also leaves the links of a page over 1 MiB unchecked.
+      writeFileSync(
+        config,
+        '[checking]\nmaxrequestspersecond=1000000\nmaxfilesizeparse=5000000\n[csv]\nparts=url\n',
+      );
       return [
         '--config',
         config,

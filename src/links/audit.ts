@@ -63,7 +63,7 @@ function createJudge(targets: readonly Target[]): (destination: string) => Verdi
         address = target.location;
       } else if (target?.status === 'read') {
         if (holds(target, fragment)) return { status: 'good', outside };
-        return { status: 'missing-fragment', reason: `no ${fragment} there`, outside };
+        return { status: 'missing-fragment', reason: hops > 0 ? `redirected to ${url}` : undefined, outside };
       } else {
         // 503 says that the server is away for now, and nothing about the page.
         const isBroken = (target?.code ?? 0) >= 500 && target?.code !== 503;

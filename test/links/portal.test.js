@@ -46,7 +46,7 @@ const call = page.replace('/links', '/sites');
 
 t.test('a crawl is started, followed, stopped and resumed', async (t) => {
   await until(call, ({ progress }) => progress.done === 2);
-  t.match((await ann.get(page)).text, '2 of the 3 URLs');
+  t.match((await ann.get(page)).text, '2 of 3 URLs');
   await ann.post(`${page}/stop`);
   t.match((await ann.get(page)).text, 'Still unread: 1 page');
   pages['/slow'] = '';

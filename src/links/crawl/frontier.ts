@@ -145,8 +145,8 @@ export class Frontier {
   }
 
   #meet(url: string, asPage: boolean, from: Target): void {
-    const role = this.#roleOf(url, asPage);
     const position = this.#positions.get(url);
+    const role = this.#roleOf(url, asPage);
     if (position !== undefined) {
       this.#promote(this.#at(position), role);
     } else if (this.#targets.length < URLS_PER_PAGE * Math.max(FEWEST_PAGES, this.#options.maxPages)) {

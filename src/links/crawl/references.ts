@@ -1,12 +1,16 @@
-/** Everything that a page or a style sheet points to, and the names that point into a page. */
+/** Everything that a page points to, and the names that point into a page. */
 import { parseSrcset } from 'srcset';
 import { BLOCK_ELEMENTS, SILENT_ELEMENTS } from '../../html/elements.js';
 import { baseUrlOf } from '../../html/metadata.js';
 import type { TagList } from '../../html/tag-list.js';
 import { collapseSpace } from '../../html/text-buffer.js';
 import type { Reference, ReferenceKind } from '../target.js';
+import { resolverFor } from './resolve.js';
+import { styleReferences } from './styles.js';
 
-const POINTERS = new Map<string, readonly [ReferenceKind, ...attributes: string[]]>([
+type Pointer = readonly [ReferenceKind, ...attributes: string[]];
+
+const POINTERS = new Map<string, Pointer>([
   ['a', ['link', 'href']],
   ['area', ['link', 'href']],
   ['frame', ['frame', 'src']],
@@ -22,14 +26,7 @@ const POINTERS = new Map<string, readonly [ReferenceKind, ...attributes: string[
 
 /** These name a host or an endpoint, and nothing that a browser gets. */
 const NOT_FETCHED = /\b(preconnect|dns-prefetch|pingback|profile)\b/i;
-const REFRESH = /^\s*[\d.]+\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i;
-
-/** Nothing for `mailto:` and the like. What is no URL at all is kept, to be reported. */
-function resolve(written: string, base: string): string | undefined {
-  const url = URL.parse(written, base);
-  if (!url) return written.trim();
-  return url.protocol === 'http:' || url.protocol === 'https:' ? url.href : undefined;
-}
+const REFRESH = /^\s*[\d.]+[;,\s]+(?:url\s*=\s*)?['"]?([^'"]+)/i;
 
 function anchorOf(page: TagList, link: number, base: string): string {
   let text = '';
@@ -45,55 +42,50 @@ function anchorOf(page: TagList, link: number, base: string): string {
   return shown || (image ? (URL.parse(image, base)?.href ?? image) : '');
 }
 
-export async function styleReferences(css: string, base: string, line = 1, context = 'stylesheet') {
-  const references: Reference[] = [];
-  if (!/url\(|@import/i.test(css)) return references;
-  const { parse, walk } = await import('css-tree');
-  walk(parse(css, { positions: true, line, context }), function (node) {
-    const rule = this.atrule?.name.toLowerCase();
-    if (node.type !== 'Url' && !(node.type === 'String' && rule === 'import')) return;
-    if (rule === 'namespace' || /^(#|$)/.test(node.value)) return;
-    const destination = resolve(node.value, base);
-    if (destination === undefined) return;
-    references.push({ kind: 'resource', anchor: 'style', destination, line: node.loc?.start.line ?? line });
-  });
-  return references;
-}
-
-export async function readPage(
-  page: TagList,
-  url: string,
-): Promise<{ ids: string[]; references: Reference[] }> {
+export function readPage(page: TagList, url: string): { ids: string[]; references: Reference[] } {
   const base = baseUrlOf(page, url);
+  const resolve = resolverFor(base);
   const ids = new Set<string>();
   const references: Reference[] = [];
-  const styles: [css: string, line: number, context?: string][] = [];
 
   function add(at: number, kind: ReferenceKind, written: string | undefined): void {
-    const destination = written === undefined ? undefined : resolve(written, base);
-    if (destination === undefined || (kind !== 'link' && !written?.trim())) return;
+    if (written === undefined || (kind !== 'link' && written.trim() === '')) return;
+    const destination = resolve(written);
+    if (destination === undefined) return;
     const anchor = kind === 'link' ? anchorOf(page, at, base) : page.name(at);
     references.push({ kind, anchor, destination, line: page.line(at) });
+  }
+
+  function addStyle(at: number, css: string | undefined, context: 'stylesheet' | 'declarationList'): void {
+    if (css === undefined) return;
+    for (const reference of styleReferences(css, resolve, () => page.line(at), context))
+      references.push(reference);
+  }
+
+  function addPointers(at: number, [kind, ...attributes]: Pointer): void {
+    for (const name of attributes) {
+      const value = page.attribute(at, name);
+      if (name === 'srcset' && value) for (const source of parseSrcset(value)) add(at, kind, source.url);
+      else add(at, kind, value);
+    }
   }
 
   for (let at = 0; at < page.length; at += 1) {
     if (page.kind(at) !== 'open') continue;
     const element = page.name(at);
     const pointer = POINTERS.get(element);
-    for (const { name, value } of page.attributes(at)) {
-      if (name === 'id' || (name === 'name' && element === 'a')) ids.add(value);
-      else if (name === 'style') styles.push([value, page.line(at), 'declarationList']);
-      else if (name === 'http-equiv' && value.toLowerCase() === 'refresh') {
-        add(at, 'frame', REFRESH.exec(page.attribute(at, 'content') ?? '')?.[1]);
-      } else if (pointer?.includes(name, 1)) {
-        if (element === 'link' && NOT_FETCHED.test(page.attribute(at, 'rel') ?? '')) continue;
-        const urls = name === 'srcset' ? parseSrcset(value).map((source) => source.url) : [value];
-        for (const written of urls) add(at, pointer[0], written);
-      }
+    const id = page.attribute(at, 'id');
+    const name = element === 'a' ? page.attribute(at, 'name') : undefined;
+    if (id) ids.add(id);
+    if (name) ids.add(name);
+    if (pointer && !(element === 'link' && NOT_FETCHED.test(page.attribute(at, 'rel') ?? '')))
+      addPointers(at, pointer);
+    addStyle(at, page.attribute(at, 'style'), 'declarationList');
+    if (element === 'style') addStyle(at, page.text(at + 1), 'stylesheet');
+    else if (element === 'template') at = page.end(at);
+    else if (element === 'meta' && page.attribute(at, 'http-equiv')?.toLowerCase() === 'refresh') {
+      add(at, 'frame', REFRESH.exec(page.attribute(at, 'content') ?? '')?.[1]);
     }
-    if (element === 'style') styles.push([page.text(at + 1), page.line(at)]);
-    if (element === 'template') at = page.end(at);
   }
-  const styled = await Promise.all(styles.map(([css, ...where]) => styleReferences(css, base, ...where)));
-  return { ids: [...ids], references: references.concat(styled.flat()) };
+  return { ids: [...ids], references };
 }

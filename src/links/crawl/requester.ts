@@ -101,7 +101,7 @@ export function createRequester({ upstream, limits, options, signal }: CrawlCont
     const content = await readWhole(response, { limits, readTime: options.timeout });
     if (!content.whole) content.body.destroy();
     if (!isWanted) return verdict;
-    if (content.whole) return { ...verdict, contentType, body: content.body };
+    if (content.whole) return { ...verdict, contentType, body: content.body, hash: content.id };
     return { ...verdict, status: 'error', reason: content.unreadable?.message };
   }
 

@@ -1,10 +1,11 @@
-import { createHash } from 'node:crypto';
 import { SubpageError } from '../../base/errors.js';
 import { parsePage } from '../../html/parse.js';
 import type { Outcome, Target } from '../target.js';
-import { readPage, styleReferences } from './references.js';
+import { readPage } from './references.js';
 import { type CrawlContext, createRequester } from './requester.js';
+import { resolverFor } from './resolve.js';
 import { createRobots } from './robots.js';
+import { styleReferences } from './styles.js';
 
 const HTML_OR_CSS = /^\s*(text\/(html|css)|application\/xhtml\+xml|$)/i;
 const CSS = /^\s*text\/css/i;
@@ -15,16 +16,15 @@ export function createVisitor(context: CrawlContext): (target: Target) => Promis
   const requester = createRequester(context);
   const barred = createRobots(requester);
 
-  async function read({ url, role }: Target, body: Buffer, contentType = ''): Promise<Partial<Outcome>> {
+  function read({ url, role }: Target, body: Buffer, contentType = ''): Partial<Outcome> {
     if (CSS.test(contentType)) {
-      return role === 'outside' ? {} : { references: await styleReferences(body.toString(), url) };
+      return role === 'outside' ? {} : { references: styleReferences(body.toString(), resolverFor(url)) };
     }
     if (contentType === '' && !/^\s*</.test(body.toString('utf8', 0, 512))) return {};
     const page = parsePage(body, { limits, contentType, scripting: false });
-    const { ids, references } = await readPage(page, url);
+    const { ids, references } = readPage(page, url);
     if (role !== 'page') return { ids };
-    const hash = createHash('sha1').update(body).digest('base64url');
-    return { ids, references, hash, bytes: body.length };
+    return { ids, references, bytes: body.length };
   }
 
   return async (target) => {
@@ -35,7 +35,7 @@ export function createVisitor(context: CrawlContext): (target: Target) => Promis
     // When our own site is gone, that says nothing about its links.
     if (gone && target.role === 'outside') return { ...outcome, status: 'dead' };
     try {
-      return body ? { ...outcome, ...(await read(target, body, contentType)) } : outcome;
+      return body ? { ...outcome, ...read(target, body, contentType) } : outcome;
     } catch (error) {
       if (!(error instanceof SubpageError || error instanceof RangeError)) throw error;
       return { ...outcome, status: 'error', reason: error.message };

@@ -122,12 +122,12 @@ export function Overview(props: OverviewProps): JSX.Element {
   const headline = {
     'Pages read': totals.readPages,
     Links: totals.links,
-    'Dead links and resources': totals.deadLinks + totals.deadOutsideLinks + totals.deadResources,
+    'Dead links': totals.deadLinks + totals.deadOutsideLinks + totals.deadResources,
     'Missing fragments': totals.missingFragments,
   };
   return (
     <>
-      <dl class="stats">
+      <dl class="stats audit-headline">
         {Object.entries(headline).map(([label, count]) => (
           <div>
             <dt>{label}</dt>

@@ -1,7 +1,14 @@
 /** One version: its crawl's progress, its report, its changes and its comparison. */
 import type { Child } from 'hono/jsx';
 import { DIFF_TITLES } from '../../links/diff.js';
-import { comparisonRows, figure, minuteOf, peerRows, shortener } from '../../links/report/figures.js';
+import {
+  comparisonRows,
+  counted,
+  figure,
+  minuteOf,
+  peerRows,
+  shortener,
+} from '../../links/report/figures.js';
 import { Overview } from '../../links/report/overview.js';
 import type { ReportFilter } from '../../links/report/report.js';
 import { Figures, LinkTable, Listing } from '../../links/report/tables.js';
@@ -56,7 +63,7 @@ async function progressPage(c: PortalContext, desk: Desk, chosen: Chosen): Promi
     <Card title="Crawling" lead="You may leave this page: the crawl goes on.">
       <progress class="audit-progress" value={done} max={known} />
       <p>
-        {figure(done)} of the {figure(known)} URLs found so far
+        Checked {figure(done)} of {counted(known, 'URL')} found so far
       </p>
       <div class="row">
         <Action action={`${versionPath(chosen)}/stop`} label="Stop" />
