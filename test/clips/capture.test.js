@@ -214,6 +214,23 @@ t.test('archived versions in Chromium', { ...needsChromium, timeout: 120_000 }, 
     );
   });
 
+  await t.test('of several boxes alike, a rendered clip follows the one in its rectangle', async (t) => {
+    const box = (name, left, price) =>
+      `<div class="quote" style="position:absolute;top:100px;left:${left}px;width:200px;height:120px">
+       <h3>Latest price</h3><p class="name">${name}</p><p class="price">${price} a share</p></div>`;
+    const site = { '/': `<h1>Shares</h1>${box('Alder', 300, 1)}<footer>End</footer>` };
+    const origin = await startOrigin(t, site);
+    const common = { regions: [{ text: 'Latest price Alder 1 a share' }] };
+    const rect = { x: 300, y: 100, width: 200, height: 120 };
+    const pointed = await add(origin.url, { ...common, name: 'with', rule: { render: true, rect } });
+    const typed = await add(origin.url, { ...common, name: 'without', rule: { render: true } });
+    const boxes = [box('Birch', 0, 2), box('Cedar', 300, 3), box('Elm', 600, 4)];
+    site['/'] = boxes.map((each) => `<section><h1>Shares</h1>${each}<footer>End</footer></section>`).join('');
+    await Promise.all([refresh(pointed), refresh(typed)]);
+    t.match((await versions(pointed)).at(-1).content.text, /^Latest price Cedar 3 a share$/);
+    t.notMatch((await versions(typed)).at(-1).content.text, /^Latest price Cedar 3 a share$/);
+  });
+
   await t.test('a clip that was picked by pointing has a screenshot, and a typed one has none', async (t) => {
     const origin = await startOrigin(t, { '/': pageWith('Plain') });
     const rect = { x: 8, y: 80, width: 300, height: 20 };

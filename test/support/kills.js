@@ -51,7 +51,7 @@ export async function killRefreshes(t, { location, kills, seed }) {
 
   const trial = await start();
   await trial.reported;
-  const window = (performance.now() - trial.since) * 1.2;
+  let window = (performance.now() - trial.since) * 1.2;
   await trial.closed;
   let committed = 0;
   for (let kill = 0; kill < kills; kill++) {
@@ -60,7 +60,10 @@ export async function killRefreshes(t, { location, kills, seed }) {
     child.kill('SIGKILL');
     await closed;
     await audit([edition - 1, edition]);
-    if ((await refresh(clip)) === 'unchanged') committed += 1;
+    const wasCommitted = (await refresh(clip)) === 'unchanged';
+    committed += Number(wasCommitted);
+    // Keeps about a third of the kills after the commit, however the machine's load changes.
+    window *= wasCommitted ? 0.8 : 1.12;
     await audit([edition]);
   }
   return { faults, committed, versions: (await versions(clip)).length };
