@@ -23,7 +23,7 @@ export interface Skeleton {
   itemsIn(range: TagRange): { from: number; to: number };
 }
 
-export function skeletonOf(page: TagList): Skeleton {
+export function skeletonOf(page: TagList, range: TagRange = { start: 0, end: page.length - 1 }): Skeleton {
   const items: string[] = [];
   const starts: number[] = [];
   const ends: number[] = [];
@@ -37,7 +37,7 @@ export function skeletonOf(page: TagList): Skeleton {
     afterText = item === 'TXT';
   }
 
-  for (let at = 0; at < page.length; at++) {
+  for (let at = range.start; at <= range.end; at++) {
     const kind = page.kind(at);
     if (kind === 'text') {
       if (page.isBlank(at)) continue;

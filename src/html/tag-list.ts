@@ -11,6 +11,9 @@ export interface Attribute {
   readonly value: string;
 }
 
+/** `bytes` is the length of the value in the source. */
+export type AttributeFilter = (name: string, bytes: number) => boolean;
+
 /**
  * A page as a flat sequence of open-tag, close-tag and text nodes, in the order of the tree that a browser
  * builds. Every element has both tags, even a void one. Comments and the doctype are left out.
@@ -42,7 +45,8 @@ export interface TagList {
   /** Whether a text is white space alone. It builds no string. */
   isBlank(index: number): boolean;
   attribute(index: number, name: string): string | undefined;
-  attributes(index: number): readonly Attribute[];
+  /** With `wanted`, the others may be left out, which saves decoding them. */
+  attributes(index: number, wanted?: AttributeFilter): readonly Attribute[];
   /** The `form` that was open in the source when a control began, or -1. Misnesting can put it anywhere. */
   form(index: number): number;
   /** The source line, from 1, on which an element or text starts. */

@@ -1,6 +1,6 @@
 /** Finds one region on one page: the exact steps propose, and the portrait decides. */
 import { rangeOf, type TagRange } from '../html/tag-list.js';
-import { type Anchor, findByText, nearest, skeletonMatches } from './exact/anchor.js';
+import { type Anchor, findByText, isInPlace, nearest, skeletonMatches } from './exact/anchor.js';
 import { createJudge, type Hint, type Judge, sizeRatio } from './similar/judge.js';
 import { isName, type Portrait } from './similar/portrait.js';
 import { isWhole } from './similar/runs.js';
@@ -47,8 +47,19 @@ function textHint(survey: Survey, { anchor }: Likeness): Hint | undefined {
   return span && { name: 'text', span, score: HINT_SCORES.text };
 }
 
+/** Whether the page has as many texts as it had, and the region's place holds the same tags. */
+export function hasSameLayout(survey: Survey, { anchor, portrait }: Likeness): boolean {
+  const { page, texts } = survey;
+  return (
+    texts.length === portrait.texts && page.name(anchor.start) === portrait.tag && isInPlace(page, anchor)
+  );
+}
+
 /** The nearest occurrence is evidence only while there are as many as there were. */
-function skeletonHint(survey: Survey, { anchor, portrait }: Likeness): Hint | undefined {
+function skeletonHint(survey: Survey, likeness: Likeness): Hint | undefined {
+  const { anchor, portrait } = likeness;
+  const unmoved = hasSameLayout(survey, likeness) && spanOf(survey, anchor);
+  if (unmoved) return { name: 'skeleton', span: unmoved, score: HINT_SCORES.wholeSkeleton };
   const matches = skeletonMatches(survey.skeleton(), anchor);
   const [rank = 0, count] = portrait.occurrence.split(' of ').map(Number);
   const isSameSkeleton = survey.skeleton().items.length === portrait.items;
@@ -61,9 +72,9 @@ function skeletonHint(survey: Survey, { anchor, portrait }: Likeness): Hint | un
 /** The skeleton has no `div`, so a region made of them is also looked for just where it was. */
 function spanInPlace(survey: Survey, { anchor, portrait }: Likeness): Span | undefined {
   const { page } = survey;
-  const isInPlace =
+  const isThere =
     anchor.start < page.length && portrait.parts === 1 && page.name(anchor.start) === portrait.tag;
-  return isInPlace ? spanOf(survey, rangeOf(page, anchor.start)) : undefined;
+  return isThere ? spanOf(survey, rangeOf(page, anchor.start)) : undefined;
 }
 
 function isPlain(survey: Survey, portrait: Portrait, judge: Judge, span: Span): number | undefined {

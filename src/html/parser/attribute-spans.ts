@@ -1,4 +1,5 @@
 import type { Token } from 'parse5';
+import type { AttributeFilter } from '../tag-list.js';
 import { spells } from './ascii.js';
 import { IntList } from './int-list.js';
 import { Names } from './names.js';
@@ -46,7 +47,7 @@ export class AttributeSpans {
   }
 
   /** Of two with one name, the first counts. */
-  decode(from: number, to: number): Token.Attribute[] {
+  decode(from: number, to: number, wanted?: AttributeFilter): Token.Attribute[] {
     const attributes: Token.Attribute[] = [];
     const seen = to - from > 16 * FIELDS ? new Set<string>() : undefined;
     for (let at = from; at < to; at += FIELDS) {
@@ -55,6 +56,8 @@ export class AttributeSpans {
         this.spans.get(at + NAME_START),
         this.spans.get(at + NAME_END),
       ).text;
+      if (wanted && !wanted(name, this.spans.get(at + VALUE_END) - this.spans.get(at + VALUE_START)))
+        continue;
       if (seen ? seen.has(name) : attributes.some((earlier) => earlier.name === name)) continue;
       seen?.add(name);
       attributes.push({ name, value: this.value(at) });

@@ -1,5 +1,5 @@
 import { overLimit } from '../../base/limits.js';
-import type { Attribute, NodeKind, TagList } from '../tag-list.js';
+import type { Attribute, AttributeFilter, NodeKind, TagList } from '../tag-list.js';
 import { FIELD, type Tree, TYPE } from './tree.js';
 
 type Facts = Pick<TagList, 'charset' | 'quirks' | 'scripting' | 'startTags' | 'rescanned'>;
@@ -115,8 +115,8 @@ export class FlatList implements TagList {
     return this.#isText(index) ? undefined : this.#tree.attribute(this.#node(index), name);
   }
 
-  attributes(index: number): readonly Attribute[] {
-    return this.#isText(index) ? [] : this.#tree.attributes(this.#node(index));
+  attributes(index: number, wanted?: AttributeFilter): readonly Attribute[] {
+    return this.#isText(index) ? [] : this.#tree.attributes(this.#node(index), wanted);
   }
 
   form(index: number): number {

@@ -1,5 +1,6 @@
 import { foreignContent, html, Token } from 'parse5';
 import { type Limits, overLimit } from '../../base/limits.js';
+import type { AttributeFilter } from '../tag-list.js';
 import { AMPERSAND, skipSpace } from './ascii.js';
 import type { AttributeSpans } from './attribute-spans.js';
 import { IntList } from './int-list.js';
@@ -122,10 +123,10 @@ export class Tree {
   }
 
   /** With the names that SVG and MathML give them, such as `viewBox`. */
-  attributes(node: number): Token.Attribute[] {
+  attributes(node: number, wanted?: AttributeFilter): Token.Attribute[] {
     const built = this.builtAttributes.get(node);
     if (built) return built;
-    const attrs = this.spans.decode(this.get(node, FIELD.from), this.get(node, FIELD.to));
+    const attrs = this.spans.decode(this.get(node, FIELD.from), this.get(node, FIELD.to), wanted);
     const type = this.get(node, FIELD.type);
     if (type === TYPE.html) return attrs;
     const adjust =

@@ -1,6 +1,6 @@
 /** The exact method: a region by its text where it was, or else by its skeleton between its complements. */
 import { z } from 'zod';
-import type { Skeleton } from '../../html/skeleton.js';
+import { type Skeleton, skeletonOf } from '../../html/skeleton.js';
 import type { TagList, TagRange } from '../../html/tag-list.js';
 import { textOf } from '../../html/text-buffer.js';
 import { clip, digestOf } from '../digest.js';
@@ -47,6 +47,14 @@ export function findByText(page: TagList, anchor: Anchor): TagRange | undefined 
   const range = { start: anchor.start, end: anchor.end };
   if (anchor.text === '' || range.start > range.end || range.end >= page.length) return undefined;
   return abridgedText(page, range) === anchor.text ? range : undefined;
+}
+
+/** Whether the same stretch of the tag list still has the pattern. It reads nothing else of the page. */
+export function isInPlace(page: TagList, anchor: Anchor): boolean {
+  if (anchor.start > anchor.end || anchor.end >= page.length) return false;
+  if (page.start(anchor.start) !== anchor.start || page.end(anchor.end) !== anchor.end) return false;
+  const { items } = skeletonOf(page, anchor);
+  return items.length === patternLength(anchor.pattern) && occurrencesOf(items, anchor.pattern).length > 0;
 }
 
 /** Every place where the pattern stands between its complements, in page order. */

@@ -1,7 +1,7 @@
 /** Revises a portrait by one more sighting: what stayed is trusted more, what went less, and what is new joins. */
 import type { Anchor } from '../exact/anchor.js';
 import type { Sighting } from '../locate.js';
-import { layoutOf, sketch } from '../similar/describe.js';
+import { sketch } from '../similar/describe.js';
 import { setApart } from '../similar/look-alikes.js';
 import { type Clue, isLabel, MOST_CLUES, type Portrait } from '../similar/portrait.js';
 import { SIGNALS, type Signal } from '../similar/signals.js';
@@ -59,7 +59,7 @@ export function revise(
     const known = reweigh(signal, portrait.clues[signal.name] ?? [], mask, isReworded);
     clues[signal.name] = today ? admit(signal, known, mask, today.clues[signal.name] ?? []) : known;
   }
-  if (!today) return { ...portrait, ...layoutOf(survey, anchor), size: survey.sizeOf(span), clues };
+  if (!today) return { ...portrait, size: survey.sizeOf(span), clues };
   // A series that is down to one item is still a series.
   const shape = portrait.whole && today.parts === 1 ? { parts: portrait.parts, whole: true } : {};
   return setApart(survey, { ...today, ...shape, clues }, span);

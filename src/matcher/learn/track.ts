@@ -1,13 +1,16 @@
 /** Follows one region from page to page, and decides which sightings are safe to learn from. */
 import { z } from 'zod';
 import type { TagRange } from '../../html/tag-list.js';
+import { textOf } from '../../html/text-buffer.js';
 import { digestOf } from '../digest.js';
 import { abridgedText, anchorOf, anchorSchema } from '../exact/anchor.js';
-import { isHollow, type Likeness, locate, type Outcome, type Sighting } from '../locate.js';
+import { hasSameLayout, isHollow, type Likeness, locate, type Outcome, type Sighting } from '../locate.js';
+import { layoutOf } from '../similar/describe.js';
 import { createJudge } from '../similar/judge.js';
 import { portraitSchema } from '../similar/portrait.js';
 import { overlaps } from '../survey/outline.js';
 import type { Survey } from '../survey/survey.js';
+import { foldFigures } from '../survey/tokens.js';
 import { revise } from './revise.js';
 
 /** Versions are counted once each, so that a page asked for all day does not outweigh the rest. */
@@ -45,7 +48,7 @@ function isMoored(survey: Survey, original: Likeness, { span, searched }: Sighti
   return terms.reduce((sum, term) => sum + Math.max(0, term.score(span)), 0) >= 2;
 }
 
-export function learnFrom(
+function learnFrom(
   survey: Survey,
   known: Likeness & Partial<Track>,
   sighting: Pick<Sighting, 'span' | 'range' | 'judge' | 'searched'>,
@@ -53,15 +56,19 @@ export function learnFrom(
 ): Track | undefined {
   const { span, range, judge, searched } = sighting;
   const text = abridgedText(survey.page, range);
-  const isReworded = text !== known.anchor.text;
-  const isInPlace = range.start === known.anchor.start && range.end === known.anchor.end;
-  if (!isReworded && (!searched || isInPlace)) return undefined;
-  const version = digestOf(`${text} ${survey.tokens('marks', span.first).join(' ')}`);
+  const isUnmoved = range.start === known.anchor.start && range.end === known.anchor.end;
+  const wasSought = searched && !isUnmoved;
+  if (text === known.anchor.text && !wasSought) return undefined;
+  // A price or a clock that moves at each request makes one version, and not a write for each.
+  const version = digestOf(foldFigures(textOf(survey.page, range)));
   const seen = known.seen ?? [];
-  if (seen.includes(version) || isHollow(survey, known.portrait, judge, span)) return undefined;
-  const anchor = anchorOf(survey.page, survey.skeleton(), range);
-  const portrait = revise(survey, known.portrait, sighting, { anchor, isReworded });
-  return { anchor, portrait, seen: [...seen, version].slice(-VERSIONS_KEPT), repaired };
+  const isReworded = text !== known.anchor.text && !seen.includes(version);
+  if (!(isReworded || wasSought) || isHollow(survey, known.portrait, judge, span)) return undefined;
+  const isSameLayout = isUnmoved && !searched && hasSameLayout(survey, known);
+  const anchor = isSameLayout ? { ...known.anchor, text } : anchorOf(survey.page, survey.skeleton(), range);
+  const revised = revise(survey, known.portrait, sighting, { anchor, isReworded });
+  const portrait = isSameLayout || searched ? revised : { ...revised, ...layoutOf(survey, anchor) };
+  return { anchor, portrait, seen: [...new Set([...seen, version])].slice(-VERSIONS_KEPT), repaired };
 }
 
 export function follow(

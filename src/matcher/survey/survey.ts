@@ -2,7 +2,7 @@
 import { type Skeleton, skeletonOf, VOLATILE_TAGS } from '../../html/skeleton.js';
 import type { TagList } from '../../html/tag-list.js';
 import { collapseSpace } from '../../html/text-buffer.js';
-import { type Box, childBoxes, elementsOf, type Outline, outlineOf, type Span } from './outline.js';
+import { type Box, childBoxes, type Outline, outlineOf, type Span } from './outline.js';
 import {
   attributeTokens,
   isNamingAttribute,
@@ -89,11 +89,13 @@ function createMarks(page: TagList): (element: number) => string[] {
   const known = new Map<string, Map<string, string[]>>();
   return (element) => {
     const marks = [page.name(element)];
-    for (const { name, value } of page.attributes(element)) {
-      if (!isNamingAttribute(name, value)) continue;
-      const values = known.get(name) ?? new Map<string, string[]>();
-      const tokens = values.get(value) ?? attributeTokens(name, value);
-      known.set(name, values.set(value, tokens));
+    for (const { name, value } of page.attributes(element, isNamingAttribute)) {
+      if (!isNamingAttribute(name, value.length)) continue;
+      let tokens = known.get(name)?.get(value);
+      if (!tokens) {
+        tokens = attributeTokens(name, value);
+        known.set(name, (known.get(name) ?? new Map<string, string[]>()).set(value, tokens));
+      }
       for (const token of tokens) marks.push(token);
     }
     return marks;
@@ -112,19 +114,29 @@ function indexOf(boxes: readonly Box[], read: (box: Box) => readonly string[]): 
   return index;
 }
 
+/** What each of a box's elements gives, outermost first. */
+function gather(page: TagList, box: Box, read: (element: number) => readonly string[]): readonly string[] {
+  let tokens: readonly string[] = NONE;
+  for (let at = box.inner; at >= box.outer; at = page.parent(at)) {
+    const own = page.kind(at) === 'open' ? read(at) : NONE;
+    if (own.length > 0) tokens = tokens.length > 0 ? own.concat(tokens) : own;
+  }
+  return tokens;
+}
+
 export function surveyOf(page: TagList): Survey {
   const outline = outlineOf(page);
   const marksOf = createMarks(page);
   const rankOf = createRanks(outline);
   const textIn = byBox(outline, (box) => collapseSpace(page.text(box.inner)));
   const opening = byBox(outline, (box) => openingOf(textIn(box)));
-  const addressOf = (element: number): string =>
-    page.name(element) === 'a' ? (page.attribute(element, 'href') ?? '') : '';
+  const linksOf = (element: number): readonly string[] =>
+    page.name(element) === 'a' ? linkTokens(page.attribute(element, 'href') ?? '') : NONE;
   const readers: Record<Channel, (box: Box) => readonly string[]> = {
-    marks: byBox(outline, (box) => elementsOf(page, box).reverse().flatMap(marksOf)),
+    marks: byBox(outline, (box) => gather(page, box, marksOf)),
     phrase: byBox(outline, (box) => phraseTokens(opening(box))),
     words: byBox(outline, (box) => wordTokens(opening(box))),
-    links: byBox(outline, (box) => elementsOf(page, box).map(addressOf).filter(Boolean).flatMap(linkTokens)),
+    links: byBox(outline, (box) => gather(page, box, linksOf)),
     place: byBox(outline, (box) => placeTokens(box, rankOf)),
   };
   const indexes: Partial<Record<Channel, Map<string, Box[]>>> = {};
@@ -136,6 +148,13 @@ export function surveyOf(page: TagList): Survey {
     return sums;
   }
 
+  /** Places are long and mostly unique, so only the boxes of the right rank have theirs spelled out. */
+  function holdersOfPlace(token: string): readonly Box[] {
+    indexes.place ??= indexOf(outline.boxes, (box) => [rankOf(box)]);
+    const ranked = indexes.place.get(token.split(' in ', 1)[0] ?? '') ?? NONE;
+    return ranked.filter((box) => readers.place(box).includes(token));
+  }
+
   return {
     ...outline,
     skeleton: once(() => skeletonOf(page)),
@@ -143,6 +162,7 @@ export function surveyOf(page: TagList): Survey {
     marksOf,
     holders(channel, token) {
       sizes ??= sumSizes();
+      if (channel === 'place') return holdersOfPlace(token);
       indexes[channel] ??= indexOf(outline.boxes, readers[channel]);
       return indexes[channel].get(token) ?? NONE;
     },

@@ -26,9 +26,9 @@ function withStem(sign: string, name: string): string[] {
   return names.map((each) => sign + tidy(each));
 }
 
-export function isNamingAttribute(name: string, value: string): boolean {
+export function isNamingAttribute(name: string, length: number): boolean {
   if (name === 'class' || name === 'id') return true;
-  return value !== '' && value.length <= LONGEST_TOKEN && NAMING_ATTRIBUTE.test(name);
+  return length > 0 && length <= LONGEST_TOKEN && NAMING_ATTRIBUTE.test(name);
 }
 
 export function attributeTokens(name: string, value: string): string[] {
@@ -41,11 +41,15 @@ export function openingOf(text: string): string {
   return clip(text.trimStart(), READ_OF_A_TEXT).toLowerCase();
 }
 
+export function foldFigures(text: string): string {
+  return text.replace(/\d+(?:[.,:]\d+)*/g, '*');
+}
+
 /** A text as it is, and with its figures folded: "Line 7" keeps its number, "Updated 9:41" needs not. */
 export function phraseTokens(opening: string): string[] {
   const phrase = tidy(opening);
   if (!/\d/.test(phrase)) return phrase === '' ? [] : [`"${phrase}"`];
-  return [`"${tidy(opening.replace(/\d+(?:[.,:]\d+)*/g, '*'))}"`, `"${phrase}"`];
+  return [`"${tidy(foldFigures(opening))}"`, `"${phrase}"`];
 }
 
 export function wordTokens(opening: string): string[] {
