@@ -2,9 +2,9 @@
 import { rangeOf, type TagRange } from '../html/tag-list.js';
 import { type Anchor, findByText, isInPlace, nearest, skeletonMatches } from './exact/anchor.js';
 import { createJudge, type Hint, type Judge, sizeRatio } from './similar/judge.js';
-import { isName, type Portrait } from './similar/portrait.js';
-import { isWhole } from './similar/runs.js';
+import type { Portrait } from './similar/portrait.js';
 import { type Ranking, search } from './similar/search.js';
+import { isOneItem, isWhole } from './similar/series.js';
 import { narrow } from './survey/extent.js';
 import { isSameSpan, type Span, spanOf } from './survey/outline.js';
 import type { Survey } from './survey/survey.js';
@@ -77,8 +77,14 @@ function spanInPlace(survey: Survey, { anchor, portrait }: Likeness): Span | und
   return isThere ? spanOf(survey, rangeOf(page, anchor.start)) : undefined;
 }
 
+/** A region that was a whole series, or the box around one, is never a part of one. */
+function cutsSeries(survey: Survey, portrait: Portrait, span: Span): boolean {
+  const wasWhole = portrait.whole || (portrait.parts === 1 && span.first !== span.last);
+  return wasWhole && !isWhole(survey.page, span);
+}
+
 function isPlain(survey: Survey, portrait: Portrait, judge: Judge, span: Span): number | undefined {
-  if (portrait.whole && !isWhole(survey.page, span)) return undefined;
+  if (cutsSeries(survey, portrait, span)) return undefined;
   let total = 0;
   for (const term of judge.terms) {
     const score = term.score(span);
@@ -96,12 +102,7 @@ export function isHollow(survey: Survey, portrait: Portrait, judge: Judge, span:
   const inside = portrait.clues.inside ?? [];
   const mask = judge.mask('inside', span) | 0;
   const kept = inside.filter((_, at) => mask & (1 << at));
-  const isOneItem = (portrait.clues.children ?? []).some(
-    ({ token }) =>
-      survey.tokens('marks', span.first).includes(token) &&
-      (isName(token) || token === 'li' || token === 'tr'),
-  );
-  return !isOneItem && kept.length * 2 < inside.length;
+  return !isOneItem(survey, portrait, span) && kept.length * 2 < inside.length;
 }
 
 function confidenceOf(score: number, runnerUp = Number.NEGATIVE_INFINITY): number {
@@ -148,7 +149,11 @@ export function locate(
 
   const pointed = options.atRect && spanOf(survey, options.atRect);
   if (pointed) hints.push({ name: 'rectangle', span: pointed, score: HINT_SCORES.rectangle });
-  const ranking = search(survey, portrait, hints);
+  const ranking = search(
+    survey,
+    portrait,
+    hints.filter(({ span }) => !cutsSeries(survey, portrait, span)),
+  );
   const { judge, runnerUp } = ranking;
   const [best] = ranking.ranked;
   if (!best || best.score < LEAST_SCORE) return { doubt: 'unlike', ranking };

@@ -57,7 +57,12 @@ export function revise(
   for (const signal of SIGNALS) {
     const mask = judge.mask(signal.name, span);
     const known = reweigh(signal, portrait.clues[signal.name] ?? [], mask, isReworded);
-    clues[signal.name] = today ? admit(signal, known, mask, today.clues[signal.name] ?? []) : known;
+    // A label that is now a heading, or no longer one, must not count twice.
+    const twin = signal.name === 'title' ? 'opening' : signal.name === 'opening' ? 'title' : undefined;
+    const seen = (today?.clues[signal.name] ?? []).filter(
+      ({ token }) => !(twin && portrait.clues[twin]?.some((clue) => clue.token === token)),
+    );
+    clues[signal.name] = today ? admit(signal, known, mask, seen) : known;
   }
   if (!today) return { ...portrait, size: survey.sizeOf(span), clues };
   // A series that is down to one item is still a series.

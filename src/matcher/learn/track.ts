@@ -8,7 +8,8 @@ import { hasSameLayout, isHollow, type Likeness, locate, type Outcome, type Sigh
 import { layoutOf } from '../similar/describe.js';
 import { createJudge } from '../similar/judge.js';
 import { portraitSchema } from '../similar/portrait.js';
-import { overlaps } from '../survey/outline.js';
+import { isOneItem } from '../similar/series.js';
+import { isSameSpan, overlaps, spanOf } from '../survey/outline.js';
 import type { Survey } from '../survey/survey.js';
 import { foldFigures } from '../survey/tokens.js';
 import { revise } from './revise.js';
@@ -56,7 +57,7 @@ function learnFrom(
 ): Track | undefined {
   const { span, range, judge, searched } = sighting;
   const text = abridgedText(survey.page, range);
-  const isUnmoved = range.start === known.anchor.start && range.end === known.anchor.end;
+  const isUnmoved = isSameSpan(span, spanOf(survey, known.anchor));
   const wasSought = searched && !isUnmoved;
   if (text === known.anchor.text && !wasSought) return undefined;
   // A price or a clock that moves at each request makes one version, and not a write for each.
@@ -64,8 +65,12 @@ function learnFrom(
   const seen = known.seen ?? [];
   const isReworded = text !== known.anchor.text && !seen.includes(version);
   if (!(isReworded || wasSought) || isHollow(survey, known.portrait, judge, span)) return undefined;
+  if (isOneItem(survey, known.portrait, span)) return undefined;
   const isSameLayout = isUnmoved && !searched && hasSameLayout(survey, known);
-  const anchor = isSameLayout ? { ...known.anchor, text } : anchorOf(survey.page, survey.skeleton(), range);
+  const { start, end, left, pattern, right } = known.anchor;
+  const anchor = isSameLayout
+    ? { text, start, end, left, pattern, right }
+    : anchorOf(survey.page, survey.skeleton(), range);
   const revised = revise(survey, known.portrait, sighting, { anchor, isReworded });
   const portrait = isSameLayout || searched ? revised : { ...revised, ...layoutOf(survey, anchor) };
   return { anchor, portrait, seen: [...new Set([...seen, version])].slice(-VERSIONS_KEPT), repaired };

@@ -7,7 +7,7 @@ import type { Channel, Survey } from '../survey/survey.js';
 import { looksTransient } from '../survey/tokens.js';
 import { boxesRead } from './masks.js';
 import { firstSteadiness, type Portrait } from './portrait.js';
-import { isWhole } from './runs.js';
+import { isWhole } from './series.js';
 import { firstText, SIGNALS, type Signal, titleOf } from './signals.js';
 
 /** The tokens most particular to some boxes: those that are there often, and seldom elsewhere. */

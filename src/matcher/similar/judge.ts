@@ -3,7 +3,9 @@ import { isSameSpan, membersOf, type Span } from '../survey/outline.js';
 import type { Survey } from '../survey/survey.js';
 import { createEvidence, type Standing } from './evidence.js';
 import { directReader, indexedReader, type MaskReader } from './masks.js';
-import { type Clue, isName, isPhrase, type Portrait } from './portrait.js';
+import { placeCorrections, type Term } from './place.js';
+import { type Clue, isLabel, isName, isPhrase, type Portrait } from './portrait.js';
+import { isItem, isWhole } from './series.js';
 import { firstText, SIGNALS, type Signal, type SignalName, titleOf } from './signals.js';
 
 /** A span that something other than the fingerprint points at. */
@@ -11,11 +13,6 @@ export interface Hint {
   readonly name: 'text' | 'skeleton' | 'rectangle';
   readonly span: Span;
   readonly score: number;
-}
-
-interface Term {
-  readonly name: string;
-  score(span: Span): number;
 }
 
 export interface Judge {
@@ -30,10 +27,12 @@ export interface Judge {
 export const PRIOR = 2;
 /** Sizes within this log ratio count as much the same. Beyond it the penalty grows slowly: lists do grow. */
 const SIZE_SPREAD = 0.6;
+const GREAT_SHRINKING = Math.log(8);
 const SMALL_TEXT = 20;
 const NAMED_AS_ANOTHER = -2.5;
 const HOLDS_ANOTHER = -1.5;
 const OTHER_SHAPE = -1;
+const PART_OF_A_SERIES = -10;
 /** What is left of a missing clue's force when the whole page was reworded or restyled. */
 const LEAST_FORCE = 0.3;
 
@@ -51,26 +50,41 @@ function survivalOf(survey: Survey, portrait: Portrait): { names: number; wordin
     .flat()
     .filter(({ token }) => isName(token));
   const keptNames = names.filter(({ token }) => survey.holders('marks', token).length > 0).length;
-  const keptWording = portrait.others.some((token) => survey.holders('phrase', token).length > 0);
+  // Labels outlast the news, so longer phrases are the better gauge of how much was rewritten.
+  const sentences = portrait.others.filter((token) => !isLabel(token));
+  const gauge = sentences.length > 0 ? sentences : portrait.others;
+  const keptWording = gauge.filter((token) => survey.holders('phrase', token).length > 0).length;
   return {
     names: Math.min(1, LEAST_FORCE + keptNames / (names.length || 1)),
-    wording: keptWording || portrait.others.length === 0 ? 1 : LEAST_FORCE,
+    wording: gauge.length === 0 ? 1 : Math.min(1, LEAST_FORCE + keptWording / gauge.length),
   };
 }
 
 function createStandings(survey: Survey, portrait: Portrait): (signal: Signal, clue: Clue) => Standing {
   const survival = survivalOf(survey, portrait);
-  return (signal, { token }) => {
+  const isReworded = !portrait.others.some((token) => survey.holders('phrase', token).length > 0);
+  return (signal, { token, steadiness }) => {
     const count = countOf(survey, signal, token);
+    // What has outlasted earlier rewordings is missed in this one too.
+    if (!isName(token) && steadiness > signal.steadiness) return { count, force: 1 };
+    if (signal.name === 'words' || signal.name === 'links') return { count, force: survival.wording };
     if (count > 0) return { count, force: 1 };
-    const isWording = isPhrase(token) || signal.name === 'words';
-    return { count, force: isWording ? survival.wording : isName(token) ? survival.names : 1 };
+    if (signal.name === 'title' && isLabel(token) && !isReworded) return { count, force: 1 };
+    return { count, force: isPhrase(token) ? survival.wording : isName(token) ? survival.names : 1 };
   };
+}
+
+/** A list may grow a lot, or shrink to one item. A menu entry with its title is smaller still. */
+function sizeScore(size: number, known: number): number {
+  const ratio = sizeRatio(size, known);
+  const shrunk = size < known ? Math.max(0, ratio - GREAT_SHRINKING) : 0;
+  return -Math.log1p((ratio / SIZE_SPREAD) ** 2) - 2 * shrunk;
 }
 
 function shapeScore(survey: Survey, portrait: Portrait, span: Span): number {
   if (portrait.parts === 1) return span.first === span.last ? 0 : 2 * OTHER_SHAPE;
-  if (portrait.whole) return 0;
+  if (portrait.whole)
+    return isItem(survey, portrait, span.first) && !isWhole(survey.page, span) ? PART_OF_A_SERIES : 0;
   return membersOf(survey, span).length === portrait.parts ? 0 : OTHER_SHAPE;
 }
 
@@ -111,13 +125,15 @@ export function createJudge(
     },
     {
       name: 'size',
-      score: (span) => -Math.log1p((sizeRatio(survey.sizeOf(span), portrait.size) / SIZE_SPREAD) ** 2),
+      score: (span) => sizeScore(survey.sizeOf(span), portrait.size),
     },
     { name: 'shape', score: (span) => shapeScore(survey, portrait, span) },
     ...hints.map(
       (hint): Term => ({ name: hint.name, score: (span) => (isSameSpan(span, hint.span) ? hint.score : 0) }),
     ),
   );
+
+  terms.push(...placeCorrections(survey, portrait, terms));
 
   return {
     terms,

@@ -1,30 +1,13 @@
 /** Regions that are not one box: siblings side by side, or a stretch that starts or ends inside one. */
-import type { TagList } from '../../html/tag-list.js';
-import { type Box, elementsOf, type Span } from '../survey/outline.js';
-import { kindOf, type Survey } from '../survey/survey.js';
+import type { Box, Span } from '../survey/outline.js';
+import type { Survey } from '../survey/survey.js';
 import type { Judge } from './judge.js';
 import type { Portrait } from './portrait.js';
+import { areAkin, isWhole } from './series.js';
 
 /** Every end is tried up to this many siblings on; past that, only those with something to recommend them. */
 const NEAR_ENDS = 24;
 const FAR_ENDS = 12;
-
-function classOf(page: TagList, box: Box): string {
-  const classes = elementsOf(page, box).map((element) => page.attribute(element, 'class')?.match(/\S+/)?.[0]);
-  return classes.findLast(Boolean) ?? '';
-}
-
-/** Whether two siblings are items of one series: the same tag, and for a plain box the same first class. */
-export function areAkin(page: TagList, one: Box, other: Box | undefined): boolean {
-  const kind = kindOf(page, one);
-  if (!other || kind !== kindOf(page, other)) return false;
-  return kind !== 'box' || classOf(page, one) === classOf(page, other);
-}
-
-/** Whether a run cuts no series at either end. */
-export function isWhole(page: TagList, { first, last }: Span): boolean {
-  return !areAkin(page, first, first.previous) && !areAkin(page, last, last.next);
-}
 
 export function runOfLength(first: Box, parts: number): Span | undefined {
   let last: Box | undefined = first;

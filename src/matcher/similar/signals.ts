@@ -34,6 +34,8 @@ export interface Signal {
 
 /** A kicker, a date or an icon's name may stand before a title. */
 const TEXTS_BEFORE_A_TITLE = 2;
+/** A subtitle or a "More" link may share its box. */
+const TEXTS_BESIDE_A_HEADING = 2;
 
 export function titleOf({ first, last }: Span, { texts }: Outline): Box | undefined {
   const end = Math.min(last.to, first.from + TEXTS_BEFORE_A_TITLE + 1);
@@ -48,11 +50,20 @@ export function firstText({ first, last }: Span, { texts }: Outline): Box | unde
 /** A redesign may turn a heading into a plain text, or the other way round, so both places are read. */
 const label: Reach = (span, outline) => [titleOf(span, outline), firstText(span, outline)];
 
+/** A text before a box, if the box is in the part of the page that the text heads. */
+function heads(text: Box | undefined, { from, index }: Box, texts: readonly Box[]): Box | undefined {
+  let part = text?.parent;
+  if (text && !texts[from]?.inHeading) {
+    while (part?.parent && part.to - text.to <= TEXTS_BESIDE_A_HEADING) part = part.parent;
+  }
+  return part && index < part.beyond ? text : undefined;
+}
+
 /** The heading above a span, and the first text of the box around it, such as a row's label. */
-export const headings: Reach = ({ first }, { texts }) => {
+const headings: Reach = ({ first }, { texts }) => {
   let around = first.parent;
   while (around && around.from === first.from) around = around.parent;
-  return [first.heading, around && texts[around.from]];
+  return [heads(first.heading, first, texts), heads(around && texts[around.from], first, texts)];
 };
 
 export const textsBefore: Reach = ({ first }, { texts }) => [
@@ -88,7 +99,7 @@ export const SIGNALS: readonly Signal[] = [
   signal('inside', [0.6, 10, 10], { marks: 'within' }),
   signal('words', [0.45, 100, 8], { phrase: 'within', words: 'within' }),
   signal('links', [0.5, 10, 5], { links: 'within' }),
-  signal('heading', [0.7, 30, 4], { phrase: headings }),
+  signal('heading', [0.75, 80, 4], { phrase: headings }),
   signal('before', [0.5, 6, 3], { phrase: textsBefore, marks: ({ first }) => [first.previous] }),
   signal('after', [0.5, 6, 3], { phrase: textsAfter, marks: ({ last }) => [last.next] }),
   signal('ancestors', [0.7, 6, 6], { marks: ancestors }),

@@ -27,7 +27,7 @@ export interface Survey extends Outline {
 
 const NONE: readonly never[] = [];
 /** How many levels of ancestors each of a box's places names. */
-const PLACE_DEPTHS = [1, 2, 4];
+const PLACE_DEPTHS = [2, 4];
 
 export function once<T>(make: () => T): () => T {
   let made: T | undefined;
@@ -56,14 +56,23 @@ export function kindOf(page: TagList, box: Box): string {
   return kind;
 }
 
-/** Gives `li 2/5` for the second of five items. */
-function createRanks(outline: Outline): (box: Box) => string {
+/** The first class of a box's outermost element that has one. */
+export function classOf(page: TagList, box: Box): string {
+  let name = '';
+  for (let at = box.inner; at >= box.outer; at = page.parent(at)) {
+    name = page.attribute(at, 'class')?.match(/[^\s|]+/)?.[0] ?? name;
+  }
+  return name;
+}
+
+/** Gives `li 2/5` for the second of five siblings of one kind. */
+function createRanks(outline: Outline, kindIn: (box: Box) => string): (box: Box) => string {
   const ranks = new Array<string | undefined>(outline.boxes.length);
   return (box) => {
     if (box.parent && ranks[box.index] === undefined) {
       const counts = new Map<string, number>();
       const siblings = childBoxes(outline, box.parent).map((sibling) => {
-        const kind = kindOf(outline.page, sibling);
+        const kind = kindIn(sibling);
         const rank = (counts.get(kind) ?? 0) + 1;
         counts.set(kind, rank);
         return { index: sibling.index, kind, rank };
@@ -127,7 +136,8 @@ function gather(page: TagList, box: Box, read: (element: number) => readonly str
 export function surveyOf(page: TagList): Survey {
   const outline = outlineOf(page);
   const marksOf = createMarks(page);
-  const rankOf = createRanks(outline);
+  const rankOf = createRanks(outline, (box) => kindOf(page, box));
+  const classRankOf = createRanks(outline, (box) => classOf(page, box) || kindOf(page, box));
   const textIn = byBox(outline, (box) => collapseSpace(page.text(box.inner)));
   const opening = byBox(outline, (box) => openingOf(textIn(box)));
   const linksOf = (element: number): readonly string[] =>
@@ -137,7 +147,7 @@ export function surveyOf(page: TagList): Survey {
     phrase: byBox(outline, (box) => phraseTokens(opening(box))),
     words: byBox(outline, (box) => wordTokens(opening(box))),
     links: byBox(outline, (box) => gather(page, box, linksOf)),
-    place: byBox(outline, (box) => placeTokens(box, rankOf)),
+    place: byBox(outline, (box) => [classRankOf(box), ...placeTokens(box, rankOf)]),
   };
   const indexes: Partial<Record<Channel, Map<string, Box[]>>> = {};
   let sizes: Float64Array | undefined;
@@ -150,7 +160,7 @@ export function surveyOf(page: TagList): Survey {
 
   /** Places are long and mostly unique, so only the boxes of the right rank have theirs spelled out. */
   function holdersOfPlace(token: string): readonly Box[] {
-    indexes.place ??= indexOf(outline.boxes, (box) => [rankOf(box)]);
+    indexes.place ??= indexOf(outline.boxes, (box) => [rankOf(box), classRankOf(box)]);
     const ranked = indexes.place.get(token.split(' in ', 1)[0] ?? '') ?? NONE;
     return ranked.filter((box) => readers.place(box).includes(token));
   }

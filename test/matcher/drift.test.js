@@ -1,0 +1,178 @@
+import fc from 'fast-check';
+import t from 'tap';
+import { parsePage } from '../../dist/html/parse.js';
+import { textOf } from '../../dist/html/text-buffer.js';
+import { findRegions } from '../../dist/matcher/find.js';
+import { defineRule } from '../../dist/rules/define.js';
+import { CHANGES, diceOf, htmlOf, siteOf, without } from '../support/news-site.js';
+
+const pageOf = (html) => parsePage(Buffer.from(html), { charset: 'utf-8' });
+const defined = (html, pointer) => defineRule(pageOf(html), pointer, { url: 'https://example.com/' }).regions;
+
+/** Gives a function from each later page to the region's text, or null. It learns as it goes. */
+function follower(regions) {
+  const seek = (html) => {
+    const page = pageOf(html);
+    seek.match = findRegions(page, regions, { memory: seek.memory });
+    if (seek.match.memory) seek.memory = JSON.parse(JSON.stringify(seek.match.memory));
+    const { status, ranges } = seek.match;
+    return status === 'found' ? ranges.map((range) => textOf(page, range)).join(' ') : null;
+  };
+  return seek;
+}
+const following = (html, pointer) => follower(defined(html, pointer));
+
+const POINTERS = {
+  'a box': { textIn: ({ title, items }) => [title, ...items].join(' ') },
+  'the items under a title': { textIn: ({ items }) => items.join(' ') },
+};
+const changes = fc.uniqueArray(fc.constantFrom(...Object.keys(CHANGES)), { minLength: 1, maxLength: 3 });
+const histories = fc.record({ seed: fc.nat(), steps: fc.array(changes, { minLength: 1, maxLength: 4 }) });
+
+for (const [name, { textIn }] of Object.entries(POINTERS)) {
+  /** Yields the site after each step, with the box that was picked and the function that seeks it. */
+  function* replay({ seed, steps }) {
+    const roll = diceOf(seed);
+    let site = siteOf(roll);
+    const picked = site.boxes[roll(site.boxes.length)];
+    const seek = following(htmlOf(site), { text: textIn(picked) });
+    for (const step of steps) {
+      site = step.reduce((changed, change) => CHANGES[change](changed, roll), site);
+      yield { site, box: site.boxes.find(({ title }) => title === picked.title), seek };
+    }
+  }
+
+  t.test(`${name} is followed through any changes`, async (t) => {
+    const check = (history) => {
+      for (const { site, box, seek } of replay(history)) {
+        const text = seek(htmlOf(site));
+        if (text !== textIn(box)) throw new Error(`Got ${text} for ${textIn(box)}`);
+      }
+    };
+    t.doesNotThrow(() => fc.assert(fc.property(histories, check), { seed: 3, numRuns: 200 }));
+  });
+
+  t.test(`${name} is not found once deleted, though its look-alikes and its menu entry stay`, async (t) => {
+    const check = (history) => {
+      for (const { site, box, seek } of replay(history)) {
+        const text = seek(htmlOf(without(site, box.title)));
+        if (text !== null) throw new Error(`Got ${text} for ${box.title}`);
+        seek(htmlOf(site));
+      }
+    };
+    t.doesNotThrow(() => fc.assert(fc.property(histories, check), { seed: 4, numRuns: 200 }));
+  });
+}
+
+const frame = (html) =>
+  `<h1>Harbour guide</h1><p>Welcome to the harbour.</p>${html}<footer>About us</footer>`;
+const list = (items) => `<ul class="sailings">${items.map((item) => `<li>${item}</li>`).join('')}</ul>`;
+const sailings = (count) =>
+  Array.from({ length: count }, (_, at) => `Ferry to pier ${at + 1} at ${at + 7}:15`);
+const table = (title, value) =>
+  `<h2>${title}</h2><table><tr><th>Day<th>Height<tr><td>Monday<td>${value} m<tr><td>Friday<td>${value} m</table>`;
+
+t.test('three sibling cards whose class is renamed', async (t) => {
+  const cards = (name, words) =>
+    frame(
+      `<div><div class="intro">Our picks</div>${words.map((word) => `<div class="${name}"><h3>${word}</h3><p>All about ${word}</p></div>`).join('')}<div class="more">See all</div></div>`,
+    );
+  const textFor = (words) => words.map((word) => `${word} All about ${word}`).join(' ');
+  const [before, after] = [
+    ['Boats', 'Nets', 'Tides'],
+    ['Gulls', 'Ropes', 'Sails'],
+  ];
+  for (const words of [before, after]) {
+    t.equal(
+      following(cards('card', before), { text: textFor(before) })(cards('tile', words)),
+      textFor(words),
+    );
+    const typed = follower([{ selector: '.card' }]);
+    typed(cards('card', before));
+    t.equal(typed(cards('tile', words)), textFor(words), 'a typed selector is repaired too');
+    t.match(typed.match, { method: 'similar', repaired: true });
+  }
+});
+
+t.test('blocks above the region are removed', async (t) => {
+  const above = table('Wind', 3) + list(['Old notice', 'Older notice']).replace('sailings', 'notices');
+  const seek = following(frame(above + list(sailings(5))), { selector: '.sailings' });
+  t.equal(seek(frame(list(sailings(5)))), sailings(5).join(' '));
+});
+
+t.test('a list of 5 grows to 12, or shrinks to 1', async (t) => {
+  for (const pointer of [{ selector: 'ul' }, { text: sailings(5).join('\n') }]) {
+    for (const count of [12, 1]) {
+      const seek = following(frame(list(sailings(5))), pointer);
+      t.equal(seek(frame(list(sailings(count)))), sailings(count).join(' '));
+    }
+  }
+});
+
+t.test('of two same-shaped tables, the one with the same heading', async (t) => {
+  const start = () =>
+    following(frame(table('High tide', 5) + table('Low tide', 1)), { selector: 'table:first-of-type' });
+  t.equal(start()(frame(table('Low tide', 2) + table('High tide', 6))), 'Day Height Monday 6 m Friday 6 m');
+  t.equal(start()(frame(table('Low tide', 5) + table('High tide', 4))), 'Day Height Monday 4 m Friday 4 m');
+  t.equal(start()(frame(table('Low tide', 2))), null, 'and none when it is deleted');
+});
+
+t.test('two candidates that cannot be told apart are not found', async (t) => {
+  const box = (value) => `<div class="quote"><h3>Latest price</h3><p>${value} a share</p></div>`;
+  const seek = following(frame(box(1)), { selector: '.quote' });
+  t.equal(seek(`<div><p>First</p>${box(2)}<p>Second</p>${box(3)}<p>Third</p></div>`), null);
+});
+
+t.test('an error page or a consent wall is not served, and teaches nothing', async (t) => {
+  const site = siteOf(diceOf(1));
+  const seek = following(htmlOf(site), { selector: 'main' });
+  const inTemplate = (html) => htmlOf(site).replace(/<main>.*<\/main>/s, `<main>${html}</main>`);
+  for (const html of [
+    '<h1>503 Service Unavailable</h1><p>Please try again later.</p>',
+    inTemplate('<h2>Something went wrong</h2><p>Please try again later.</p>'),
+    inTemplate('<h2>We value your privacy</h2><form><button>Accept all</button></form>'),
+  ]) {
+    t.equal(seek(html), null);
+    t.equal(seek.memory, undefined);
+  }
+});
+
+t.test('small steps do not walk off to another region', async (t) => {
+  const roll = diceOf(2);
+  let site = siteOf(roll);
+  const [picked, other] = site.boxes;
+  const seek = following(htmlOf(site), { selector: '.panel:first-child' });
+  for (let step = 1; step <= 5; step++) {
+    const items = [...picked.items.slice(0, step), ...other.items.slice(step)];
+    site = { ...site, boxes: [picked, { ...other, items }, ...site.boxes.slice(2)] };
+    t.match(seek(htmlOf(CHANGES.reorder(site, roll))), new RegExp(`^${picked.title} `));
+  }
+  t.equal(seek(htmlOf(without(site, picked.title))), null);
+});
+
+t.test('figures that move are no repair, and are learned from once', async (t) => {
+  const quote = (price) => frame(`<div id="quote"><div>Diesel</div><div>${price} a litre</div></div>`);
+  const seek = following(quote('1.50'), { selector: '#quote' });
+  const learned = ['1.62', '1.49', '12.80'].map((price) => {
+    t.equal(seek(quote(price)), `Diesel ${price} a litre`);
+    t.match(seek.match, { method: 'skeleton', repaired: false });
+    return seek.match.memory !== undefined;
+  });
+  t.same(learned, [true, false, false]);
+});
+
+t.test('a pattern over many articles learns what they share', async (t) => {
+  const roll = diceOf(5);
+  const articleOf = ({ boxes: [first, ...others] }, name) =>
+    frame(
+      `<article class="${name}"><h2>${first.items[0]}</h2><p>By our staff</p>${others.map(({ items }) => `<p>${items.join('. ')}</p>`).join('')}</article><aside><h2>Most read</h2>${list(first.items.slice(1))}</aside>`,
+    );
+  const seek = following(articleOf(siteOf(roll), 'story'), { selector: 'article' });
+  for (const name of ['story', 'story', 'story', 'piece', 'piece']) {
+    const site = siteOf(roll);
+    t.match(
+      seek(articleOf(site, name)),
+      new RegExp(`^${site.boxes[0].items[0]} By .*${site.boxes.at(-1).items.at(-1)}$`),
+    );
+  }
+});
