@@ -5,6 +5,7 @@ import { readSites } from './cases.js';
 import { bySelector, bySubpage } from './methods.js';
 import { REPLAYS } from './replays.js';
 import { answersFor, tally } from './score.js';
+import { printTimes } from './timing.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -58,6 +59,9 @@ printRow(
   `of ${columns[0].flat().length}`,
   columns.map((column) => shares(column.flat())),
 );
+
+console.log();
+printTimes(sites);
 
 if (values.replays) {
   console.log();

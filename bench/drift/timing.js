@@ -1,35 +1,31 @@
-/** What finding a region costs, in CPU time, beside building the tag list of the same page. */
+/** What finding a region costs beside building the tag list of the same page. */
 import { parsePage } from '../../dist/html/parse.js';
 import { findRegions } from '../../dist/matcher/find.js';
 import { defineRule } from '../../dist/rules/define.js';
 
-const ROUNDS = 5;
-const PAGES_A_ROUND = 3;
+const ROUNDS = 21;
+const LARGE_ROUNDS = 3;
 const MEGABYTES = [1.25, 2.5, 5, 10];
 
 const parse = (html) => parsePage(Buffer.isBuffer(html) ? html : Buffer.from(html), { charset: 'utf-8' });
 const regionsOf = (page, selector) => defineRule(page, { selector }, { url: 'https://example.com/' }).regions;
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-function cpuMilliseconds(run) {
-  const before = process.cpuUsage();
-  run();
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
+/** Each page is parsed afresh, so that finding pays for every text and attribute that it reads. */
+function timeOnce({ bytes, regions }) {
+  const start = performance.now();
+  const page = parse(bytes);
+  const built = performance.now();
+  findRegions(page, regions);
+  return [built - start, performance.now() - built];
 }
 
-/** Each page is parsed afresh, so that finding pays for every text and attribute that it reads. */
-function measure(jobs, options, repeats) {
-  const rounds = Array.from({ length: ROUNDS + 1 }, () => {
-    const round = { build: 0, find: 0 };
-    for (const { bytes, regions } of Array(repeats).fill(jobs).flat()) {
-      let page;
-      round.build += cpuMilliseconds(() => (page = parse(bytes)));
-      round.find += cpuMilliseconds(() => findRegions(page, regions, options));
-    }
-    return round;
-  }).slice(1);
-  return ['build', 'find'].map((name) => median(rounds.map((round) => round[name])) / jobs.length / repeats);
+/** The mean, over the pages, of each one's median time to build and to find. */
+function measure(jobs, rounds) {
+  const times = Array.from({ length: rounds }, () => jobs.map(timeOnce));
+  return [0, 1].map(
+    (step) => jobs.reduce((sum, _, at) => sum + median(times.map((round) => round[at][step])), 0) / jobs.length,
+  );
 }
 
 function report(label, [build, find]) {
@@ -37,8 +33,18 @@ function report(label, [build, find]) {
   console.log(label.padEnd(40) + cells.map((cell) => cell.padStart(12)).join(''));
 }
 
-/** The same markup, with a letter added to every text. */
-const reworded = (html) => html.replace(/(>\s*[^<>\s][^<>]*)(?=<\/(?!script|style))/g, '$1x');
+const withTexts = (html, change) => html.replace(/(?<=>)\s*[^<>\s][^<>]*(?=<\/(?!script|style))/g, change);
+const newFigures = (html) =>
+  withTexts(html, (text) => text.replace(/(?<!&#\w*)\d/g, (digit) => (Number(digit) + 1) % 10));
+/** Labels stay, and every text of five words or more is new. */
+const newSentences = (html) =>
+  withTexts(html, (text) =>
+    text.trim().split(/\s+/).length < 5
+      ? text
+      : text.replace(/(?<![&#\w])\w+/g, (word) => [...word].reverse().join('')),
+  );
+/** A letter is added to every text, labels too. */
+const reworded = (html) => withTexts(html, (text) => `${text}x`);
 /** Every class renamed and every index shifted, so that only the search can answer. */
 const redesigned = (html) =>
   reworded(html)
@@ -60,17 +66,19 @@ export function printTimes(sites) {
   const jobs = (change) =>
     samples.map(({ html, regions }) => ({ bytes: Buffer.from(change(html)), regions }));
   console.log(
-    'CPU time a page'.padEnd(40) +
+    'time a page'.padEnd(40) +
       ['build ms', 'find ms', 'find/build'].map((cell) => cell.padStart(12)).join(''),
   );
-  report('unchanged page', measure(jobs(String), {}, PAGES_A_ROUND));
-  report('unchanged layout, new text', measure(jobs(reworded), { learn: false }, PAGES_A_ROUND));
-  report('  and learning from it', measure(jobs(reworded), {}, PAGES_A_ROUND));
-  report('full search', measure(jobs(redesigned), { learn: false }, PAGES_A_ROUND));
-  report('  and learning from it', measure(jobs(redesigned), {}, PAGES_A_ROUND));
+  // To warm up.
+  measure(jobs(redesigned), LARGE_ROUNDS);
+  measure(jobs(newFigures), ROUNDS);
+  report('unchanged page', measure(jobs(String), ROUNDS));
+  report('unchanged layout, new figures', measure(jobs(newFigures), ROUNDS));
+  report('unchanged layout, new sentences', measure(jobs(newSentences), ROUNDS));
+  report('full search', measure(jobs(redesigned), ROUNDS));
   const { html, regions } = samples.toSorted((a, b) => a.html.length - b.html.length).at(-1);
   for (const megabytes of MEGABYTES) {
     const job = { bytes: grown(redesigned(html), megabytes), regions };
-    report(`full search, ${megabytes} MB`, measure([job], { learn: false }, 1));
+    report(`full search, ${megabytes} MB`, measure([job], LARGE_ROUNDS));
   }
 }

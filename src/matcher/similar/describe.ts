@@ -6,8 +6,8 @@ import { type Box, HEADINGS, membersOf, type Span } from '../survey/outline.js';
 import type { Channel, Survey } from '../survey/survey.js';
 import { looksTransient } from '../survey/tokens.js';
 import { boxesRead } from './masks.js';
-import { firstSteadiness, type Portrait } from './portrait.js';
-import { isWhole } from './series.js';
+import { firstSteadiness, isLabel, type Portrait } from './portrait.js';
+import { isList, isWhole } from './series.js';
 import { firstText, SIGNALS, type Signal, titleOf } from './signals.js';
 
 /** The tokens most particular to some boxes: those that are there often, and seldom elsewhere. */
@@ -44,7 +44,9 @@ function tokensOf(survey: Survey, signal: Signal, span: Span, title: Box | undef
   if (signal.name === 'title' || signal.name === 'opening') {
     const first = firstText(span, survey);
     const text = signal.name === 'title' ? title : first === title ? undefined : first;
-    return text ? [...survey.tokens('phrase', text)] : [];
+    const phrases = text ? [...survey.tokens('phrase', text)] : [];
+    // The headline of a list's first item moves down the list, and must not take the region with it.
+    return phrases.some(isLabel) || !isList(survey, span) ? phrases : [];
   }
   // Under a title of its own, the heading above a region is only that of its neighbour.
   if (signal.name === 'heading' && title && span.first.heading?.parent !== span.first.parent) return [];

@@ -5,7 +5,7 @@ import { createEvidence, type Standing } from './evidence.js';
 import { directReader, indexedReader, type MaskReader } from './masks.js';
 import { placeCorrections, type Term } from './place.js';
 import { type Clue, isLabel, isName, isPhrase, type Portrait } from './portrait.js';
-import { isItem, isWhole } from './series.js';
+import { isOneItem, isWhole, itemMarks } from './series.js';
 import { firstText, SIGNALS, type Signal, type SignalName, titleOf } from './signals.js';
 
 /** A span that something other than the fingerprint points at. */
@@ -29,10 +29,11 @@ export const PRIOR = 2;
 const SIZE_SPREAD = 0.6;
 const GREAT_SHRINKING = Math.log(8);
 const SMALL_TEXT = 20;
-const NAMED_AS_ANOTHER = -2.5;
+const NAMED_AS_ANOTHER = -4;
 const HOLDS_ANOTHER = -1.5;
 const OTHER_SHAPE = -1;
 const PART_OF_A_SERIES = -10;
+const LAST_ITEM = 1.5;
 /** What is left of a missing clue's force when the whole page was reworded or restyled. */
 const LEAST_FORCE = 0.3;
 
@@ -81,11 +82,15 @@ function sizeScore(size: number, known: number): number {
   return -Math.log1p((ratio / SIZE_SPREAD) ** 2) - 2 * shrunk;
 }
 
-function shapeScore(survey: Survey, portrait: Portrait, span: Span): number {
-  if (portrait.parts === 1) return span.first === span.last ? 0 : 2 * OTHER_SHAPE;
-  if (portrait.whole)
-    return isItem(survey, portrait, span.first) && !isWhole(survey.page, span) ? PART_OF_A_SERIES : 0;
-  return membersOf(survey, span).length === portrait.parts ? 0 : OTHER_SHAPE;
+function shapeScore(survey: Survey, portrait: Portrait, asItem: MaskReader, span: Span): number {
+  const isBox = span.first === span.last;
+  if ((portrait.whole || (portrait.parts === 1 && isBox)) && asItem(span)) {
+    if (!isWhole(survey.page, span)) return portrait.whole ? PART_OF_A_SERIES : 2 * OTHER_SHAPE;
+    // A list that is down to one item has lost no children: it has become one box with the last of them.
+    if (isOneItem(survey, portrait, span)) return LAST_ITEM;
+  }
+  if (portrait.parts === 1) return isBox ? 0 : 2 * OTHER_SHAPE;
+  return portrait.whole || membersOf(survey, span).length === portrait.parts ? 0 : OTHER_SHAPE;
 }
 
 /** With `local`, nothing is read but the spans that are asked about, and every clue is taken to be rare. */
@@ -118,6 +123,7 @@ export function createJudge(
     [{ channel: 'phrase', reach: (span) => [titleOf(span, survey) ?? firstText(span, survey)] }],
     portrait.others,
   );
+  const asItem = readerOf(survey, [{ channel: 'marks', reach: ({ first }) => [first] }], itemMarks(portrait));
   terms.push(
     {
       name: 'others',
@@ -127,7 +133,7 @@ export function createJudge(
       name: 'size',
       score: (span) => sizeScore(survey.sizeOf(span), portrait.size),
     },
-    { name: 'shape', score: (span) => shapeScore(survey, portrait, span) },
+    { name: 'shape', score: (span) => shapeScore(survey, portrait, asItem, span) },
     ...hints.map(
       (hint): Term => ({ name: hint.name, score: (span) => (isSameSpan(span, hint.span) ? hint.score : 0) }),
     ),

@@ -24,10 +24,12 @@ export function directReader(
   tokens: readonly string[],
 ): MaskReader {
   const bits = new Map(tokens.map((token, bit) => [token, 1 << bit]));
+  const all = 2 ** tokens.length - 1;
   return (span) => {
     let mask = 0;
     for (const source of sources) {
       for (const box of boxesRead(survey, source, span)) {
+        if (mask === all) return mask;
         if (box) for (const token of survey.tokens(source.channel, box)) mask |= bits.get(token) ?? 0;
       }
     }

@@ -27,6 +27,7 @@ export function placeCorrections(survey: Survey, portrait: Portrait, terms: read
   );
   const label = terms.find((term) => term.name === name);
   if (!label) return [];
+  const others = terms.find((term) => term.name === 'others');
   const ofPlace = terms.filter((term) => OF_PLACE.has(term.name));
   const sum = (span: Span, side: (a: number, b: number) => number): number =>
     ofPlace.reduce((total, term) => total + side(0, term.score(span)), 0);
@@ -35,13 +36,18 @@ export function placeCorrections(survey: Survey, portrait: Portrait, terms: read
   return [
     {
       name: 'replaced',
-      score: (span) => (label.score(span) > LABEL_LOST ? 0 : Math.min(0, MOST_GAINED - sum(span, Math.max))),
+      score(span) {
+        if (label.score(span) > LABEL_LOST) return 0;
+        // A neighbour's phrases in it now weigh double.
+        return Math.min(0, MOST_GAINED - sum(span, Math.max)) + (others?.score(span) ?? 0);
+      },
     },
     {
       name: 'moved',
       score(span) {
         if (label.score(span) < LABEL_KEPT) return 0;
-        return isOnlyLabel(span) ? ONLY_A_LABEL : Math.max(0, MOST_LOST - sum(span, Math.min));
+        if (isOnlyLabel(span)) return ONLY_A_LABEL;
+        return others?.score(span) ? 0 : Math.max(0, MOST_LOST - sum(span, Math.min));
       },
     },
   ];

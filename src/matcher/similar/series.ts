@@ -1,6 +1,6 @@
 /** Siblings of one kind, such as a list's items: a region made of them grows and shrinks. */
 import type { TagList } from '../../html/tag-list.js';
-import type { Box, Span } from '../survey/outline.js';
+import { type Box, childBoxes, membersOf, type Span } from '../survey/outline.js';
 import { classOf, kindOf, type Survey } from '../survey/survey.js';
 import { isName, type Portrait } from './portrait.js';
 
@@ -16,20 +16,24 @@ export function isWhole(page: TagList, { first, last }: Span): boolean {
   return !areAkin(page, first, first.previous) && !areAkin(page, last, last.next);
 }
 
-/** Whether a box is marked as the region's items were, and not as the region itself. */
-export function isItem(survey: Survey, { clues, parts }: Portrait, box: Box): boolean {
-  const marks = survey.tokens('marks', box);
-  const own = parts === 1 ? (clues.own ?? []) : [];
-  return (clues.children ?? []).some(
-    ({ token }) =>
-      (isName(token) || token === 'li' || token === 'tr') &&
-      marks.includes(token) &&
-      !own.some((clue) => clue.token === token),
-  );
+/** Whether a span holds one whole series and nothing else. */
+export function isList(survey: Survey, span: Span): boolean {
+  const isBox = span.first === span.last;
+  const items = isBox ? childBoxes(survey, span.first) : membersOf(survey, span);
+  const isSeries = items.length > 1 && items.every((item) => areAkin(survey.page, item, items[0]));
+  return isSeries && (isBox || isWhole(survey.page, span));
+}
+
+/** The marks that the region's items had, and the region itself did not. */
+export function itemMarks({ clues, parts }: Portrait): string[] {
+  const own = new Set(parts === 1 ? clues.own?.map(({ token }) => token) : []);
+  const marks = (clues.children ?? []).map(({ token }) => token);
+  return marks.filter((mark) => (isName(mark) || mark === 'li' || mark === 'tr') && !own.has(mark));
 }
 
 /** Whether a list is down to one item, and so has become one box with it. */
 export function isOneItem(survey: Survey, portrait: Portrait, span: Span): boolean {
-  const hasShrunk = span.first === span.last && survey.sizeOf(span) * 1.5 < portrait.size;
-  return hasShrunk && (portrait.whole === true || isItem(survey, portrait, span.first));
+  if (span.first !== span.last || survey.sizeOf(span) * 1.5 >= portrait.size) return false;
+  const marks = survey.tokens('marks', span.first);
+  return portrait.whole === true || itemMarks(portrait).some((mark) => marks.includes(mark));
 }

@@ -37,8 +37,9 @@ export interface Span {
   readonly last: Box;
 }
 
-const UNSEEN = nameSet(`${[...SILENT_ELEMENTS].join(' ')} head noembed noframes`);
 const MEDIA = nameSet('img svg video audio canvas iframe object embed input textarea');
+/** What is inside these makes no box. */
+const OPAQUE = nameSet(`${[...SILENT_ELEMENTS, ...MEDIA].join(' ')} head noembed noframes`);
 export const HEADINGS = nameSet('h1 h2 h3 h4 h5 h6 caption legend summary');
 
 /** For each node, how many texts and how many media come before it. */
@@ -47,18 +48,20 @@ function countLeaves(page: TagList): { texts: Int32Array; media: Int32Array } {
   const media = new Int32Array(page.length + 1);
   let textCount = 0;
   let mediaCount = 0;
-  let skipTo = -1;
   for (let at = 0; at < page.length; at++) {
-    const kind = at > skipTo ? page.kind(at) : 'close';
-    if (kind === 'text' && !page.isBlank(at)) textCount++;
-    else if (kind === 'open') {
+    const end = page.end(at);
+    const from = at;
+    if (end > at) {
       const name = page.name(at);
-      const isMedium = MEDIA.has(name);
-      if (isMedium) mediaCount++;
-      if (isMedium || UNSEEN.has(name)) skipTo = page.end(at);
+      if (OPAQUE.has(name)) {
+        if (MEDIA.has(name)) mediaCount++;
+        at = end;
+      }
+    } else if (page.start(at) === at && !page.isBlank(at)) textCount++;
+    for (let next = from + 1; next <= at + 1; next++) {
+      texts[next] = textCount;
+      media[next] = mediaCount;
     }
-    texts[at + 1] = textCount;
-    media[at + 1] = mediaCount;
   }
   return { texts, media };
 }
