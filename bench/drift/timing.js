@@ -24,7 +24,8 @@ function timeOnce({ bytes, regions }) {
 function measure(jobs, rounds) {
   const times = Array.from({ length: rounds }, () => jobs.map(timeOnce));
   return [0, 1].map(
-    (step) => jobs.reduce((sum, _, at) => sum + median(times.map((round) => round[at][step])), 0) / jobs.length,
+    (step) =>
+      jobs.reduce((sum, _, at) => sum + median(times.map((round) => round[at][step])), 0) / jobs.length,
   );
 }
 

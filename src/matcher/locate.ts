@@ -1,5 +1,5 @@
 /** Finds one region on one page: the exact steps propose, and the portrait decides. */
-import { rangeOf, type TagRange } from '../html/tag-list.js';
+import type { TagRange } from '../html/tag-list.js';
 import { type Anchor, findByText, isInPlace, nearest, skeletonMatches } from './exact/anchor.js';
 import { createJudge, type Hint, type Judge, sizeRatio } from './similar/judge.js';
 import type { Portrait } from './similar/portrait.js';
@@ -69,14 +69,6 @@ function skeletonHint(survey: Survey, likeness: Likeness): Hint | undefined {
   return span && { name: 'skeleton', span, score: matches.length === count ? score : 0 };
 }
 
-/** The skeleton has no `div`, so a region made of them is also looked for just where it was. */
-function spanInPlace(survey: Survey, { anchor, portrait }: Likeness): Span | undefined {
-  const { page } = survey;
-  const isThere =
-    anchor.start < page.length && portrait.parts === 1 && page.name(anchor.start) === portrait.tag;
-  return isThere ? spanOf(survey, rangeOf(page, anchor.start)) : undefined;
-}
-
 /** A region that was a whole series, or the box around one, is never a part of one. */
 function cutsSeries(survey: Survey, portrait: Portrait, span: Span): boolean {
   const wasWhole = portrait.whole || (portrait.parts === 1 && span.first !== span.last);
@@ -144,7 +136,7 @@ export function locate(
   if (unchanged) return { sighting: unchanged };
   const bySkeleton = skeletonHint(survey, likeness);
   if (bySkeleton) hints.push(bySkeleton);
-  const reworded = check(bySkeleton?.span) ?? check(spanInPlace(survey, likeness));
+  const reworded = bySkeleton?.score ? check(bySkeleton.span) : undefined;
   if (reworded) return { sighting: reworded };
 
   const pointed = options.atRect && spanOf(survey, options.atRect);

@@ -109,6 +109,11 @@ t.test('two candidates that cannot be told apart are not found', async (t) => {
   const box = (value) => `<div class="quote"><h3>Latest price</h3><p>${value} a share</p></div>`;
   const seek = following(frame(box(1)), { selector: '.quote' });
   t.equal(seek(`<div><p>First</p>${box(2)}<p>Second</p>${box(3)}<p>Third</p></div>`), null);
+  t.equal(
+    seek([2, 3, 4].map((value) => frame(box(value))).join('')),
+    null,
+    'though one is where the region was',
+  );
 });
 
 t.test('an error page or a consent wall is not served, and teaches nothing', async (t) => {

@@ -50,9 +50,11 @@ function tokensOf(survey: Survey, signal: Signal, span: Span, title: Box | undef
   }
   // Under a title of its own, the heading above a region is only that of its neighbour.
   if (signal.name === 'heading' && title && span.first.heading?.parent !== span.first.parent) return [];
-  return signal.sources.flatMap((source) =>
-    mostParticular(survey, source.channel, boxesRead(survey, source, span)).slice(0, signal.kept),
-  );
+  return signal.sources.flatMap((source) => {
+    // The title is a signal by itself, and must not count twice.
+    const boxes = boxesRead(survey, source, span).filter((box) => signal.name !== 'words' || box !== title);
+    return mostParticular(survey, source.channel, boxes).slice(0, signal.kept);
+  });
 }
 
 export function layoutOf(survey: Survey, anchor: Anchor): Pick<Portrait, 'texts' | 'items' | 'occurrence'> {
