@@ -1,5 +1,6 @@
 /** What must hold for each registered route. Ada's things are private, and full of markup. */
 import { spawn } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
 import { launchChromium, needsChromium } from '../support/chromium.js';
 import { outcomeOf } from '../support/cli.js';
@@ -15,7 +16,7 @@ const pageOf = (
   word,
 ) => `<title>${word}</title><div id=box><h2>Diary &lt;img id=planted&gt;</h2><p>Private ${word}</p>
   <script>${RUN}</script><img src=x onerror="${RUN}"><svg onload="${RUN}"><a href="javascript:${RUN}"><text>s</text></a></svg>
-  <a href=" java&#9;script:${RUN}">link</a><iframe srcdoc="<script>${RUN}</script>"></iframe>
+  <a href="/private/gone">&lt;img id=planted&gt;</a><a href=" java&#9;script:${RUN}">link</a><iframe srcdoc="<script>${RUN}</script>"></iframe>
   <details open ontoggle="${RUN}"></details><form action="javascript:${RUN}"><button>Go</button></form>
   <math><mtext><table><mglyph><style><img src=x onerror="${RUN}"></style></table></math>
   <noscript><p title="</noscript><img src=x onerror=${RUN}>"></noscript>${'<p>A line of the diary.</p>'.repeat(80)}</div>`;
@@ -38,6 +39,10 @@ const clip = (await ada.api('POST', '/clips', { rule, ignorePatterns: ['</textar
 page = pageOf('second');
 await ada.api('POST', `/clips/${clip.id}/refresh`);
 const token = (await ada.api('POST', '/tokens', { name: 'Private "><img id=planted src=x>' })).json;
+const { site } = (
+  await ada.api('POST', '/sites', { url: `${origin.url}/private/`, note: MARKUP, maxPages: 2 })
+).json;
+while ((await ada.api('GET', `/sites/${site.id}/versions/1`)).json.state !== 'finished') await sleep(50);
 const nextPart = linkIn((await ada.get(`/clips/${clip.id}`, { 'subpage-profile': 'wap1' })).text, 'Next');
 
 const values = {
@@ -47,6 +52,7 @@ const values = {
   'tokens/token': token.id,
   'feeds/token': clip.id,
   'assets/name': 'portal.css',
+  site: site.id,
   user: owner.id,
   version: 1,
   number: 2,
@@ -57,7 +63,8 @@ const nameOf = ({ method, path }) => `${method} ${path}`;
 const reads = routes.filter(({ method }) => method === 'GET' || method === 'ALL');
 /** The picture of /pick/point has its own tests, and costs a browser each time. */
 const pages = reads.filter((route) => !isApi(route) && !route.path.startsWith('/pick/point'));
-const queryFor = ({ path }) => (path.endsWith('/search') ? '?q=Private' : '');
+const queryFor = ({ path }) =>
+  path.endsWith('/search') ? '?q=Private' : /:site.*(diff|changes)$/.test(path) ? '?from=1' : '';
 
 /** A request that would succeed for the owner, as far as one body can. */
 function attempt(client, route, query) {
@@ -71,7 +78,7 @@ function attempt(client, route, query) {
       rule: Buffer.from(JSON.stringify(own)).toString('base64url'),
       [`clip_${clip.id}`]: '',
     });
-  const body = Object.entries({ ...fields, ids: [clip.id] }).filter(
+  const body = Object.entries({ ...fields, ids: [clip.id], note: 'Taken' }).filter(
     ([key]) => key in (route.body?.shape ?? {}) && key !== 'profile',
   );
   return client.api(route.method, path.slice('/api/v1'.length), Object.fromEntries(body));
@@ -80,7 +87,7 @@ function attempt(client, route, query) {
 t.test("no route shows or changes another user's things", async (t) => {
   const state = () =>
     Promise.all(
-      ['/me', '/clips', '/tokens', '/archive', `/clips/${clip.id}/versions`].map(
+      ['/me', '/clips', '/tokens', '/archive', '/sites', `/clips/${clip.id}/versions`].map(
         async (path) => (await ada.api('GET', path)).json,
       ),
     );
@@ -92,7 +99,7 @@ t.test("no route shows or changes another user's things", async (t) => {
     const faults = [];
     for (const route of routes) {
       if (route.path === '/sign-out' || (who === 'root' && route.access === 'admin')) continue;
-      const isHers = /:(id|token|user)/.test(route.path);
+      const isHers = /:(id|token|user|site)/.test(route.path);
       const isShut = route.access === 'admin' || (who === 'visitor' && route.access !== 'public');
       for (const query of [queryFor(route), `?clip=${clip.id}&user=${owner.id}`]) {
         const { status, text, headers } = await attempt(client, route, query);
@@ -131,7 +138,10 @@ t.test('the API is as its description says', async (t) => {
   const operations = Object.values(paths).flatMap(Object.values);
   const calls = routes.filter((route) => route.summary);
   t.equal(new Set(operations.map(({ operationId }) => operationId)).size, calls.length);
-  for (const call of calls.filter(({ method, response }) => method === 'GET' && response)) {
+  // A comparison needs a shared base, and is checked with the link audit.
+  const isChecked = ({ method, response, path }) =>
+    method === 'GET' && response && !path.endsWith('/comparison');
+  for (const call of calls.filter(isChecked)) {
     const { json } = await ada.get(pathOf(call, values) + queryFor(call));
     t.same(call.response.parse(json), json, nameOf(call));
   }

@@ -94,7 +94,8 @@ t.test('the sign-in form cannot be forged, tells no names, and is throttled', as
   await client.get('/sign-in');
   const guess = (name) => client.post('/sign-in', { name, password: 'a wrong guess' });
   const [unknown, ...wrong] = await Promise.all(['nobody', ...Array(10).fill('tess')].map(guess));
-  t.equal(unknown.text.replace('nobody', 'tess'), wrong[0].text);
+  const shown = ({ text }) => text.replace(/nonce="\w+"/, '');
+  t.equal(shown(unknown).replace('nobody', 'tess'), shown(wrong[0]));
   t.match(await client.post('/sign-in', { name: 'tess', password: PASSWORD }), {
     status: 429,
     text: /Too many/,
