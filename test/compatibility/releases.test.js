@@ -1,0 +1,58 @@
+/** What each release stored must open whole in this one. */
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { extract } from '../../dist/index.js';
+import { startServer, subpage } from '../support/cli.js';
+import { basic, portalClient } from '../support/portal.js';
+import { tempFolder } from '../support/temp.js';
+import { PASSWORD, pageOf } from './site.js';
+
+const FIXTURES = join(import.meta.dirname, 'fixtures');
+const HISTORY = ['High tide Today it reaches 4.1 m', 'High tide Today it reaches 5.2 m'];
+
+for (const release of readdirSync(FIXTURES)) {
+  const data = tempFolder();
+  cpSync(join(FIXTURES, release), data, { recursive: true });
+  const read = (name) => readFileSync(join(data, name), 'utf8');
+
+  async function checkClips(t, folder) {
+    const clip = (...args) => subpage(['clip', ...args, '--user', 'reader', '--data', folder]);
+    const texts = [await clip('show', 'tides', '--at', '1'), await clip('show', 'tides', '--at', '2')];
+    t.same(
+      texts.map(({ stdout }) => stdout.replace(/\s+/g, ' ').trim()),
+      HISTORY,
+    );
+    t.match((await clip('show', 'tides', '--format', 'html')).stdout, 'data:image/gif');
+    t.match((await clip('export')).stdout, '"learned"');
+  }
+
+  t.test(`${release}: rule files`, async (t) => {
+    const page = pageOf(3.3, 'water');
+    t.has(extract(read('rules/picked.yaml'), page), { text: 'High tide Today it reaches 3.3 m' });
+    t.match(extract(read('rules/typed.yaml'), page), { text: /^The north pier is closed/ });
+  });
+
+  t.test(`${release}: config, profile and database`, async (t) => {
+    const server = await startServer(t, ['--config', join(data, 'subpage.yaml'), '--data', data]);
+    t.has(await server.logged(({ msg }) => msg === 'rules loaded'), { rules: 2 });
+    for (const secret of [PASSWORD, read('token.txt').trim()]) {
+      const client = portalClient(server.url, { authorization: basic('reader', secret) });
+      t.has((await client.get('/api/v1/me')).json, { name: 'reader' });
+      t.match(
+        (await client.get('/', { 'subpage-profile': 'old-mac' })).headers.get('content-type'),
+        'macintosh',
+      );
+    }
+    await checkClips(t, data);
+    const report = await subpage(['links', 'report', '--format', 'json', '--data', data]);
+    t.has(JSON.parse(report.stdout).totals, { readPages: 1, deadLinks: 1 });
+  });
+
+  t.test(`${release}: export`, async (t) => {
+    const empty = tempFolder();
+    await subpage(['user', 'add', 'reader', '--password-stdin', '--data', empty], { input: PASSWORD });
+    await subpage(['clip', 'import', join(data, 'clips.jsonl'), '--user', 'reader', '--data', empty]);
+    await checkClips(t, empty);
+  });
+}
