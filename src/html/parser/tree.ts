@@ -141,7 +141,9 @@ export class Tree {
     if (from === to)
       return this.builtAttributes.get(node)?.find((attribute) => attribute.name === name)?.value;
     if (this.get(node, FIELD.type) === TYPE.html && isAscii(name)) return this.spans.find(from, to, name);
-    return this.attributes(node).find((attribute) => attribute.name === name)?.value;
+    const lowerCase = name.toLowerCase();
+    const wanted = (written: string): boolean => written.toLowerCase() === lowerCase;
+    return this.attributes(node, wanted).find((attribute) => attribute.name === name)?.value;
   }
 
   private link(parent: number, left: number, right: number): void {

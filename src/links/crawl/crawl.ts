@@ -5,6 +5,8 @@ import type { CrawlContext } from './requester.js';
 import { createVisitor } from './visit.js';
 
 const SAVE_EVERY_MS = 500;
+/** Pages that may wait to be read while later ones are asked for. */
+const MOST_UNREAD = 16;
 
 export interface CrawlHooks {
   /** Stores a batch whole or not at all. A page and the URLs that it led to are always in the same one. */
@@ -14,6 +16,7 @@ export interface CrawlHooks {
 
 /** Works through the frontier until it is empty or the signal aborts. What was learned is saved either way. */
 export async function crawl(frontier: Frontier, context: CrawlContext, hooks: CrawlHooks): Promise<void> {
+  const { concurrency } = context.options;
   const failed = new AbortController();
   const signal = AbortSignal.any([context.signal, failed.signal]);
   setMaxListeners(0, signal);
@@ -28,13 +31,20 @@ export async function crawl(frontier: Frontier, context: CrawlContext, hooks: Cr
   const saver = setInterval(() => save().catch(fail), SAVE_EVERY_MS);
 
   await new Promise<void>((resolve) => {
-    let open = 0;
+    let [asking, open] = [0, 0];
     function fillSlots(): void {
-      while (open < context.options.concurrency && !signal.aborted) {
+      while (asking < concurrency && open < concurrency + MOST_UNREAD && !signal.aborted) {
         const target = frontier.take();
         if (!target) break;
         open += 1;
-        visit(target)
+        asking += 1;
+        let isAsking = true;
+        const freeSlot = (): void => {
+          if (isAsking) asking -= 1;
+          isAsking = false;
+          fillSlots();
+        };
+        visit(target, freeSlot)
           .then((outcome) => {
             frontier.settle(target, outcome);
             hooks.onProgress?.(frontier.progress);
@@ -42,7 +52,7 @@ export async function crawl(frontier: Frontier, context: CrawlContext, hooks: Cr
           .catch((error: unknown) => signal.aborted || fail(error))
           .then(() => {
             open -= 1;
-            fillSlots();
+            freeSlot();
           });
       }
       if (open === 0) resolve();

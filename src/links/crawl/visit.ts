@@ -1,44 +1,55 @@
-import { SubpageError } from '../../base/errors.js';
-import { parsePage } from '../../html/parse.js';
+import type { Piscina } from 'piscina';
 import type { Outcome, Target } from '../target.js';
-import { readPage } from './references.js';
+import type { Body } from './read-body.js';
 import { type CrawlContext, createRequester } from './requester.js';
-import { resolverFor } from './resolve.js';
 import { createRobots } from './robots.js';
-import { styleReferences } from './styles.js';
 
 const HTML_OR_CSS = /^\s*(text\/(html|css)|application\/xhtml\+xml|$)/i;
-const CSS = /^\s*text\/css/i;
+/** A site smaller than this is read before a thread would have started. */
+const BYTES_WITHOUT_THREAD = 256 * 1024;
+const IDLE_MS = 30_000;
 
-/** Asks for a target, and reads what the crawl needs from it. */
-export function createVisitor(context: CrawlContext): (target: Target) => Promise<Outcome> {
+/** One for all crawls, so that reading pages holds up neither their requests nor a server's. */
+let thread: Promise<Piscina> | undefined;
+
+async function readInThread(body: Body): Promise<Partial<Outcome>> {
+  const filename = new URL('./read-body.js', import.meta.url).href;
+  const options = {
+    filename,
+    minThreads: 0,
+    maxThreads: 1,
+    concurrentTasksPerWorker: 32,
+    idleTimeout: IDLE_MS,
+  };
+  thread ??= import('piscina').then(({ Piscina }) => new Piscina({ ...options, recordTiming: false }));
+  return (await thread).run(body);
+}
+
+/** Asks for a target, and reads what the crawl needs from it. `onWaiting` is called if that waits for the thread. */
+export function createVisitor(
+  context: CrawlContext,
+): (target: Target, onWaiting: () => void) => Promise<Outcome> {
   const { limits, options } = context;
   const requester = createRequester(context);
   const barred = createRobots(requester);
+  let bytesRead = 0;
 
-  function read({ url, role }: Target, body: Buffer, contentType = ''): Partial<Outcome> {
-    if (CSS.test(contentType)) {
-      return role === 'outside' ? {} : { references: styleReferences(body.toString(), resolverFor(url)) };
-    }
-    if (contentType === '' && !/^\s*</.test(body.toString('utf8', 0, 512))) return {};
-    const page = parsePage(body, { limits, contentType, scripting: false });
-    const { ids, references } = readPage(page, url);
-    if (role !== 'page') return { ids };
-    return { ids, references, bytes: body.length };
+  async function read(body: Body, onWaiting: () => void): Promise<Partial<Outcome>> {
+    bytesRead += body.bytes.length;
+    if (bytesRead <= BYTES_WITHOUT_THREAD) return (await import('./read-body.js')).default(body);
+    onWaiting();
+    return readInThread(body);
   }
 
-  return async (target) => {
-    const url = new URL(target.url);
-    const refusal = options.ignoreRobots ? undefined : await barred(url);
+  return async ({ url, role }, onWaiting) => {
+    const address = new URL(url);
+    const refusal = options.ignoreRobots ? undefined : await barred(address);
     if (refusal) return refusal;
-    const { body, contentType, gone, ...outcome } = await requester.get(url, HTML_OR_CSS);
+    const { body, contentType = '', gone, ...outcome } = await requester.get(address, HTML_OR_CSS);
     // When our own site is gone, that says nothing about its links.
-    if (gone && target.role === 'outside') return { ...outcome, status: 'dead' };
-    try {
-      return body ? { ...outcome, ...read(target, body, contentType) } : outcome;
-    } catch (error) {
-      if (!(error instanceof SubpageError || error instanceof RangeError)) throw error;
-      return { ...outcome, status: 'error', reason: error.message };
-    }
+    if (gone && role === 'outside') return { ...outcome, status: 'dead' };
+    return body
+      ? { ...outcome, ...(await read({ url, role, bytes: body, contentType, limits }, onWaiting)) }
+      : outcome;
   };
 }
