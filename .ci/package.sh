@@ -4,7 +4,7 @@ set -euo pipefail
 checkout=$PWD
 place=$(mktemp -d)
 trap 'rm -rf "$place"' EXIT
-npm pack --silent --pack-destination "$place" >/dev/null
+npm pack --silent --ignore-scripts --pack-destination "$place" >/dev/null
 cd "$place"
 echo '{"type": "module"}' >package.json
 npm install --silent --ignore-scripts --prefer-offline ./subpage-*.tgz
