@@ -30,7 +30,7 @@ assert.doesNotMatch(await get(gatewayUrl), /Tides/);
 assert.match(await get(gatewayUrl, { 'subpage-profile': 'wap1' }), /<wml>.*Market snapshot/s);
 assert.match(await get('/ca.crt'), /./);
 const signedIn = { authorization: `Basic ${btoa('ci:a long password')}` };
-const picking = await get('/pick', signedIn);
+const picking = await get('/pick/bookmarklet', signedIn);
 assert.match(picking, /href="javascript:/);
 await get(/href="(\/assets\/[^"]*)"/.exec(picking)[1]);
 console.log('The installed package works.');

@@ -1,9 +1,11 @@
 /** Compiles `src` file by file, and bundles the browser scripts. `tsc` checks and declares the types. */
-import { chmodSync, existsSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { build } from 'esbuild';
+import { joinPackages, withJoinedPackages } from './join-packages.js';
 
 rmSync('dist', { recursive: true, force: true });
-await build({
+const { outputFiles } = await build({
   entryPoints: ['src/**/*.ts', 'src/**/*.tsx', 'src/**/*.css'],
   outbase: 'src',
   outdir: 'dist',
@@ -12,14 +14,19 @@ await build({
   target: 'node20',
   loader: { '.css': 'copy' },
   logOverride: { 'empty-glob': 'silent' },
+  write: false,
 });
-if (existsSync('client/entries'))
-  await build({
-    entryPoints: ['client/entries/*.ts'],
-    outdir: 'dist/client',
-    bundle: true,
-    minify: true,
-    format: 'iife',
-    target: 'es2019',
-  });
-if (existsSync('dist/cli/main.js')) chmodSync('dist/cli/main.js', 0o755);
+for (const { path, text } of outputFiles) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, withJoinedPackages(path, text));
+}
+await joinPackages();
+await build({
+  entryPoints: ['client/entries/*.ts'],
+  outdir: 'dist/client',
+  bundle: true,
+  minify: true,
+  format: 'iife',
+  target: 'es2019',
+});
+chmodSync('dist/cli/main.js', 0o755);

@@ -6,7 +6,7 @@ export const needsChromium = needsPrograms('chromium');
 /** A Chromium that can reach loopback alone. With `proxy` (a URL), loopback goes through that too. */
 export async function launchChromium(t, { proxy, args = [], env } = {}) {
   const browser = await chromium.launch({
-    executablePath: programPath('chromium'),
+    executablePath: programPath('chromium-headless-shell') ?? programPath('chromium'),
     env,
     args: [
       '--disable-gpu',

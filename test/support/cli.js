@@ -11,7 +11,8 @@ const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 export function spawnSubpage(args, { env, cwd } = {}) {
   return spawn('env', ['-u', 'NODE_OPTIONS', process.execPath, MAIN, ...args], {
     cwd,
-    env: { ...process.env, XDG_DATA_HOME: tempFolder(), ...env },
+    // Node reads all the certificates that this names at each start.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, XDG_DATA_HOME: tempFolder(), ...env },
   });
 }
 
