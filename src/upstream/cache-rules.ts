@@ -32,10 +32,17 @@ export interface Copy {
 const CREDENTIAL = /cookie|auth|token|session|secret|api-?key/;
 const NOT_FOR_A_CACHE = ['range', 'if-match', 'if-unmodified-since'];
 
+/** The headers that may say who is asking, as one text. Empty when there is none. */
+export function credentialsIn(headers: IncomingHttpHeaders): string {
+  let credentials = '';
+  for (const name in headers) {
+    if (headers[name] && CREDENTIAL.test(name)) credentials += `${name}: ${headers[name]}\n`;
+  }
+  return credentials;
+}
+
 export function isPersonal({ url, headers = {} }: OriginRequest): boolean {
-  if (url.username || url.password) return true;
-  for (const name in headers) if (headers[name] && CREDENTIAL.test(name)) return true;
-  return false;
+  return Boolean(url.username || url.password || credentialsIn(headers));
 }
 
 export function mayUseCache({ method = 'GET', headers = {}, body }: OriginRequest): boolean {

@@ -126,6 +126,10 @@ t.test('a private page is kept for nobody else, and not on disk', async (t) => {
   t.match((await get('/secret', { cookie: 'id=1' })).text, 'Zirconium');
   t.equal((await get('/secret', { cookie: 'id=2' })).text, WITHOUT);
   t.equal((await get('/secret')).text, WITHOUT);
+  site['/secret'] = WITH.replace('Copper', 'Zirconium');
+  await get('/secret', { 'x-api-key': 'one' });
+  site['/secret'] = WITHOUT;
+  t.equal((await get('/secret')).text, WITHOUT, 'a key in any header is a credential');
   const stored = readdirSync(proxy.folder).filter((name) => name.includes('.db'));
   t.notMatch(stored.map((name) => readFileSync(join(proxy.folder, name), 'latin1')).join(), /zirconium/i);
 });

@@ -1,6 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Identity } from '../../base/identity.js';
 import { sha256 } from '../../base/tokens.js';
+import { credentialsIn } from '../../upstream/cache-rules.js';
+import { endToEnd } from '../../upstream/headers.js';
 
 /** Who may profit from what a page taught, or be shown a copy of it. */
 export interface Audience {
@@ -13,12 +15,8 @@ export interface Audience {
 export const EVERYONE: Audience = { scope: '', stored: true };
 
 /** `headers` are those that the origin was sent. */
-export function audienceOf(
-  { cookie, authorization }: IncomingHttpHeaders,
-  user: Identity | undefined,
-): Audience {
-  if (cookie === undefined && authorization === undefined) return EVERYONE;
-  return user
-    ? { scope: user.id, stored: true }
-    : { scope: sha256(`${cookie}\n${authorization}`), stored: false };
+export function audienceOf(headers: IncomingHttpHeaders, user: Identity | undefined): Audience {
+  const credentials = credentialsIn(endToEnd(headers));
+  if (credentials === '') return EVERYONE;
+  return user ? { scope: user.id, stored: true } : { scope: sha256(credentials), stored: false };
 }
