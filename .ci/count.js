@@ -1,13 +1,11 @@
-/** Reads tap's output. Prints each file's result, all that a failed file said, and then the totals. */
+/** Reads the test runner's report. Prints what it says of failures, and then the totals. */
 import { text } from 'node:stream/consumers';
 
 const output = await text(process.stdin);
-for (const section of output.split(/^(?=# Subtest: )/m)) {
-  console.log(/^not ok /m.test(section) ? section : (section.match(/^ok .*/m)?.[0] ?? section));
-}
-const totals = output.match(/^# \{ total: .*\}$/gm)?.at(-1) ?? '';
-const count = (name) => Number(new RegExp(`${name}: (\\d+)`).exec(totals)?.[1] ?? 0);
-const failed = totals === '' ? 1 : Math.max(count('fail'), output.match(/^not ok /gm)?.length ?? 0);
-if (count('skip') > 0) console.log(`${count('skip')} skipped`);
-console.log(`${count('pass')} passed, ${failed} failed`);
+const count = (name) => Number(output.match(new RegExp(`(?<=^ℹ ${name} )\\d+$`, 'gm'))?.at(-1));
+// With no totals, the runner itself has failed.
+const failed = count('tests') > 0 ? count('fail') + count('cancelled') : 1;
+if (failed > 0) console.log(output.replace(/^ *[✔▶].*\n/gmu, ''));
+if (count('skipped') > 0) console.log(output.match(/^ *﹣.*\n/gmu)?.join('') ?? '');
+console.log(`${count('pass') || 0} passed, ${failed} failed`);
 process.exitCode = failed > 0 ? 1 : 0;

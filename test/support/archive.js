@@ -5,6 +5,7 @@ import { openJobs } from '../../dist/cli/wiring/jobs.js';
 import { ruleFor } from '../../dist/rules/rule.js';
 import { emptyPostgres, needsPostgres } from './databases.js';
 import { tempFolder } from './temp.js';
+import { seedUser } from './users.js';
 
 /** The real services in this process, with the user ada. They may fetch from loopback alone. */
 export async function openArchive(
@@ -28,9 +29,8 @@ export async function openArchive(
     await jobs?.stop();
     await services.close();
   });
-  const { clips, accounts } = services;
-  const addUser = async (name) =>
-    (await accounts.users.add({ name, password: 'a long password', admin: false })).id;
+  const { clips, store } = services;
+  const addUser = async (name) => (await seedUser(store, name)).id;
   const userId = await addUser('ada');
   return {
     services,

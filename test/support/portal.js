@@ -2,8 +2,9 @@ import { createAccounts } from '../../dist/accounts/accounts.js';
 import { openStore } from '../../dist/store/store.js';
 import { startServer } from './cli.js';
 import { tempFolder } from './temp.js';
+import { PASSWORD, seedUser } from './users.js';
 
-export const PASSWORD = 'correct horse battery';
+export { PASSWORD };
 
 export const basic = (name, secret = PASSWORD) =>
   `Basic ${Buffer.from(`${name}:${secret}`).toString('base64')}`;
@@ -62,7 +63,7 @@ export async function startPortal(t, args = [], options = {}) {
     ...server,
     data,
     accounts,
-    addUser: (name, { admin = false } = {}) => accounts.users.add({ name, password: PASSWORD, admin }),
+    addUser: (name, options) => seedUser(store, name, options),
     async signIn(name, password = PASSWORD) {
       const client = portalClient(server.url);
       await client.get('/sign-in');
