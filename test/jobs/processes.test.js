@@ -10,10 +10,11 @@ import { killRefreshes } from '../support/kills.js';
 import { startOrigin } from '../support/origin.js';
 import { portalClient } from '../support/portal.js';
 import { tempFolder } from '../support/temp.js';
+import { PASSWORD } from '../support/users.js';
 
 t.setTimeout(180_000);
 
-const AUTHORIZATION = `Basic ${btoa('ada:a long password')}`;
+const AUTHORIZATION = `Basic ${btoa(`ada:${PASSWORD}`)}`;
 
 /** Every answer is a new edition, so a refresh that is doubled or dropped shows in the history. */
 async function startNewsroom(t) {
@@ -104,7 +105,7 @@ t.test('two nodes and two workers on one PostgreSQL', needsCluster, async (t) =>
   const statusesOf = (path) => onEachNode(async ({ url }) => (await browser.get(url + path)).status);
 
   await browser.get('/sign-in');
-  await browser.post('/sign-in', { name: 'ada', password: 'a long password' });
+  await browser.post('/sign-in', { name: 'ada', password: PASSWORD });
   t.same(await statusesOf('/archive'), [200, 200], 'a sign-in on one node holds on the other');
   t.same(await rulesFor(still), [undefined, undefined]);
   const rule = ruleFor({ name: 'still', url: still, regions: [{ selector: '#clip' }] });

@@ -4,6 +4,7 @@ import { launchChromium, needsChromium } from '../support/chromium.js';
 import { startServer } from '../support/cli.js';
 import { startOrigin } from '../support/origin.js';
 import { tempFolder } from '../support/temp.js';
+import { PASSWORD } from '../support/users.js';
 
 t.setTimeout(120_000);
 
@@ -24,7 +25,7 @@ await refresh(clip);
 const server = await startServer(t, ['--data', data, '--allow-private']);
 
 function ask(user, path, { headers, ...options } = {}) {
-  const authorization = `Basic ${btoa(`${user}:a long password`)}`;
+  const authorization = `Basic ${btoa(`${user}:${PASSWORD}`)}`;
   return fetch(server.url + path, { ...options, headers: { authorization, ...headers } });
 }
 const api = async (...args) => (await ask(args[0], `/api/v1${args[1]}`, args[2])).json();
@@ -72,7 +73,7 @@ t.test('in a browser', needsChromium, async (t) => {
   );
   await page.goto(`${server.url}${base}/history`);
   await page.fill('[name=name]', 'ada');
-  await page.fill('[name=password]', 'a long password');
+  await page.fill('[name=password]', PASSWORD);
   await page.getByRole('button', { name: 'Sign in' }).click();
 
   site['/'] = edition('3');
