@@ -2,6 +2,7 @@
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { build } from 'esbuild';
+import { joinCommand } from './join-command.js';
 import { joinPackages, withJoinedPackages } from './join-packages.js';
 
 rmSync('dist', { recursive: true, force: true });
@@ -21,6 +22,7 @@ for (const { path, text } of outputFiles) {
   writeFileSync(path, withJoinedPackages(path, text));
 }
 await joinPackages();
+await joinCommand();
 await build({
   entryPoints: ['client/entries/*.ts'],
   outdir: 'dist/client',

@@ -14,10 +14,17 @@ const JOINED = {
   yaml: '*',
   diff: '{ diffArrays }',
   'css-select': '*',
+  parse5: '*',
   'prom-client': '{ AggregatorRegistry, Counter, Gauge, Histogram, Registry, collectDefaultMetrics }',
   '@peculiar/x509': '*',
 };
 const fileOf = (name) => join(FOLDER, `${name.replace(/^@.*\//, '')}.js`);
+
+/** Subpage's messages are in English, and zod's other languages are half of its code. */
+const englishOnly = {
+  name: 'english-only',
+  setup: (steps) => steps.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: '' })),
+};
 
 function licenceOf(folder) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json')));
@@ -40,6 +47,7 @@ export async function joinPackages() {
       // Its build for Node is CommonJS, whose exports cannot be passed on by `*`.
       alias: { yaml: './node_modules/yaml/browser/index.js' },
       banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
+      plugins: [englishOnly],
       metafile: true,
     });
     for (const input of Object.keys(metafile.inputs))

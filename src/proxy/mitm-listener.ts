@@ -10,9 +10,28 @@ import { type AddressInfo, Server as NetServer, type Socket } from 'node:net';
 import type * as Mitm from 'http-mitm-proxy';
 import type { Limits } from '../base/limits.js';
 
-const require = createRequire(import.meta.url);
-const { Proxy: MitmProxy }: typeof Mitm = require('http-mitm-proxy');
-const libraryAuthority: { create: unknown } = require('http-mitm-proxy/dist/lib/ca.js').default;
+/**
+ * The library's own authority would write a world-readable key, and is slow to load. Without it, `listen` makes
+ * its server at once. Anyone else in this process who loads the library gets it whole.
+ */
+function loadWithoutAuthority(): typeof Mitm {
+  const require = createRequire(import.meta.url);
+  const proxy = require.resolve('http-mitm-proxy/dist/lib/proxy.js');
+  const authority = require.resolve('http-mitm-proxy/dist/lib/ca.js');
+  const standIn = { create: (_folder: string, done: () => void): void => done() };
+  const forget = (): void => {
+    for (const path of [proxy, authority]) delete require.cache[path];
+  };
+  forget();
+  require.cache[authority] = { loaded: true, exports: standIn } as NodeJS.Module;
+  try {
+    return require(proxy);
+  } finally {
+    forget();
+  }
+}
+
+const { Proxy: MitmProxy } = loadWithoutAuthority();
 
 /** Longer than the minute for which load balancers and browsers keep an idle connection. */
 const KEEP_ALIVE_TIME = 75_000;
@@ -46,19 +65,6 @@ export interface Listener {
 class QuietProxy extends MitmProxy {
   override _onError(): void {}
   override _onSocketError(): void {}
-}
-
-/** `listen` would write a world-readable CA of its own. Without that step it makes its server at once. */
-function listenWithoutAuthority(proxy: QuietProxy, host: string, port: number): Server {
-  const { create } = libraryAuthority;
-  libraryAuthority.create = (_folder: string, done: () => void): void => done();
-  try {
-    proxy.listen({ host, port });
-  } finally {
-    libraryAuthority.create = create;
-  }
-  if (!proxy.httpServer) throw new Error('http-mitm-proxy made no server.');
-  return proxy.httpServer;
 }
 
 function applyLimits(server: Server, limits: Limits): void {
@@ -117,7 +123,8 @@ export async function openListener(options: {
   limits: Limits;
 }): Promise<Listener> {
   const proxy = new QuietProxy();
-  const server = listenWithoutAuthority(proxy, options.host, options.port);
+  const { httpServer: server } = proxy.listen({ host: options.host, port: options.port });
+  if (!server) throw new Error('http-mitm-proxy made no server.');
   const [parseHttp] = server.listeners('connection');
   applyLimits(server, options.limits);
   await once(server, 'listening');
