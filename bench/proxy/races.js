@@ -48,14 +48,15 @@ export function racesFor(site) {
   };
 }
 
-export async function race([title, runners, targets], site, { rounds, seconds, report }) {
+export async function race([title, runners, targets], site, { rounds, seconds, warmSeconds, report }) {
   console.log(`\n${title}`);
   const entries = [];
   for (const [label, name, work, rules] of runners) {
     const contender = await startContender(name, site, rules);
     if (!contender) console.log(`  ${name} is not installed, and is skipped`);
-    else entries.push({ label, contender, work, runs: [], warming: await drive(contender, work, seconds) });
+    else entries.push({ label, contender, work, runs: [] });
   }
+  for (const { contender, work } of entries) await drive(contender, work, warmSeconds);
   for (let round = 0; round < rounds; round += 1) {
     for (const { contender, work, runs } of entries) runs.push(await drive(contender, work, seconds));
   }

@@ -1,4 +1,4 @@
-/** `npm run bench -- [PAGES_FOLDER] [--only 1k,ruled] [--rounds 5] [--seconds 3] [--soak 300]` */
+/** `npm run bench -- [PAGES_FOLDER] [--only 1k,ruled] [--rounds 5] [--seconds 3] [--warm 15] [--soak 300]` */
 import { parseArgs } from 'node:util';
 import { programPath } from '../../test/support/outside.js';
 import { race, racesFor } from './races.js';
@@ -8,7 +8,13 @@ import { TRIALS } from './trials.js';
 const option = (value) => ({ type: 'string', default: value });
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: option(''), rounds: option('5'), seconds: option('3'), soak: option('300') },
+  options: {
+    only: option(''),
+    rounds: option('5'),
+    seconds: option('3'),
+    warm: option('15'),
+    soak: option('300'),
+  },
 });
 if (!programPath('wrk')) {
   console.error('This benchmark needs wrk: apt-get install wrk');
@@ -18,6 +24,7 @@ if (!programPath('wrk')) {
 const options = {
   rounds: Number(values.rounds),
   seconds: Number(values.seconds),
+  warmSeconds: Number(values.warm),
   soakSeconds: Number(values.soak),
   report(figures, met) {
     console.log(`  ${met ? 'met   ' : 'MISSED'} ${figures}`);

@@ -44,7 +44,7 @@ function stream(
       refuse(exchange, response, error);
     }
   };
-  exchange.onEnd = () => body.destroy();
+  exchange.onEnd(() => body.destroy());
   body.on('error', (error) => refuse(exchange, response, error));
   body.on('end', begin).on('data', (chunk: Buffer) => {
     begin();
@@ -86,10 +86,10 @@ export async function answerByPipeline(
   plan: Plan,
 ): Promise<void> {
   const { request, response, exchange } = call;
-  const leaving = new AbortController();
-  exchange.onEnd = () => response.writableEnded || leaving.abort();
+  const { leaving } = call.connection;
+  exchange.onEnd(() => response.writableEnded || leaving.abort());
   request.headers.via = viaOf(request, parts.name);
-  const visit: Visit = { ...planned, body: uploadOf(request), signal: leaving.signal };
+  const visit: Visit = { body: uploadOf(request), signal: leaving.signal, ...planned };
   try {
     send(parts, call, await parts.pipeline.answer(visit, plan));
   } catch (error) {

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { TLSSocket } from 'node:tls';
@@ -32,6 +33,7 @@ export class Connection {
   /** How many exchanges have begun. */
   count = 0;
   readonly #journal: Journal;
+  #leaving: AbortController | undefined;
 
   constructor(journal: Journal, socket: Socket, client: Client, tunnel?: OpenedTunnel) {
     this.#journal = journal;
@@ -39,6 +41,15 @@ export class Connection {
     this.client = client;
     this.tunnel = tunnel;
     this.secure = socket instanceof TLSSocket;
+  }
+
+  /** For a client that leaves before its answer. A signal is costly to make, and one serves all its requests. */
+  get leaving(): AbortController {
+    if (!this.#leaving) {
+      this.#leaving = new AbortController();
+      setMaxListeners(0, this.#leaving.signal);
+    }
+    return this.#leaving;
   }
 
   begin(method: string | undefined): Exchange {

@@ -73,9 +73,8 @@ export class Exchange implements RequestReport {
   /** It has no end of its own and may be silent for long: a tunnel, a WebSocket or an event stream. */
   endless = false;
   ended = false;
-  /** Called as it ends, however that happens: to stop work for a client that left, or to count bytes. */
-  onEnd: (() => void) | undefined;
 
+  #onEnd: (() => void) | undefined;
   readonly #journal: Journal;
   readonly #method: string | undefined;
   readonly #client: string;
@@ -87,11 +86,20 @@ export class Exchange implements RequestReport {
     this.#client = client;
   }
 
+  /**
+   * Sets what is called as it ends, however that happens: to stop work for a client that left, or to count bytes.
+   * This is no plain field, because V8 takes a function that is written into one for long-lived, and then keeps
+   * the whole request that it refers to until the next full collection.
+   */
+  onEnd(listener: () => void): void {
+    this.#onEnd = listener;
+  }
+
   /** Writes the log line, once. */
   end(): void {
     if (this.ended) return;
     this.ended = true;
-    this.onEnd?.();
+    this.#onEnd?.();
     const line: RequestLine = {
       id: this.#journal.nextId(),
       method: this.#method ?? null,

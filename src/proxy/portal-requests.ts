@@ -10,10 +10,10 @@ export async function passToPortal(parts: ProxyParts, call: Call, user: Identity
   // Only a client that trusts our CA gets this far. It is the check that /setup makes.
   if (tunnel?.origin.startsWith(`https://${PORTAL_HOST}:`)) parts.interception.forgive(client.address);
   const before = socket.bytesWritten;
-  exchange.onEnd = () => {
+  exchange.onEnd(() => {
     if (response.headersSent) exchange.status = response.statusCode;
     exchange.bytesOut = socket.bytesWritten - before;
-  };
+  });
   request.url = target.path;
   request.headers.host = url.host;
   await parts.portal(request, response, {

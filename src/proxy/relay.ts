@@ -34,7 +34,7 @@ class Relay implements Handler {
   constructor(parts: ProxyParts, call: Call) {
     this.#parts = parts;
     this.#call = call;
-    call.exchange.onEnd = () => this.#stop();
+    call.exchange.onEnd(() => this.#stop());
   }
 
   onRequestStart(controller: Controller): void {

@@ -14,7 +14,7 @@ export function splice(client: Socket, origin: Duplex, exchange: Exchange): void
   }
   exchange.endless = true;
   // What the client sent last may still be on its way out.
-  exchange.onEnd = () => (client.readableEnded ? origin.end(() => origin.destroy()) : origin.destroy());
+  exchange.onEnd(() => (client.readableEnded ? origin.end(() => origin.destroy()) : origin.destroy()));
   origin.on('data', (chunk: Buffer) => {
     exchange.bytesOut += chunk.length;
     exchange.bytesIn = exchange.bytesOut;

@@ -65,7 +65,7 @@ function watchOpening(parts: ProxyParts, tunnel: Tunnel): void {
       ignore,
     );
   }, CLIENT_TURN);
-  exchange.onEnd = hangUp;
+  exchange.onEnd(hangUp);
 }
 
 function ignore(): void {}

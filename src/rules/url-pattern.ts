@@ -49,17 +49,22 @@ export function addressOf(url: URL): Address {
 
 /** Takes each literal piece at its first place, which never needs to backtrack. */
 export function matchesGlob(glob: string, text: string): boolean {
-  if (!glob.includes('*')) return glob === text;
-  const pieces = glob.split('*');
-  const first = pieces.shift() ?? '';
-  const last = pieces.pop() ?? '';
+  return matchesPieces(glob.split('*'), text);
+}
+
+/** `pieces` are what stands between a glob's stars. */
+function matchesPieces(pieces: readonly string[], text: string): boolean {
+  const first = pieces[0] ?? '';
+  if (pieces.length === 1) return first === text;
   if (!text.startsWith(first)) return false;
   let position = first.length;
-  for (const piece of pieces) {
+  for (let index = 1; index < pieces.length - 1; index++) {
+    const piece = pieces[index] ?? '';
     position = text.indexOf(piece, position);
     if (position < 0) return false;
     position += piece.length;
   }
+  const last = pieces.at(-1) ?? '';
   return text.length - last.length >= position && text.endsWith(last);
 }
 
@@ -89,15 +94,16 @@ export function parsePattern(source: string): UrlPattern | undefined {
   const open = runsOn || rest.endsWith('*');
   const literal = `${hostname}${path}${wanted.parameters.join('&')}`.replaceAll('*', '');
   const portIsOpen = anyPort || (runsOn && port === '');
+  const [hostPieces, pathPieces] = [hostname.split('*'), path.split('*')];
   return {
     source,
     hostname,
-    prefix: path.split('*', 1)[0] ?? '',
+    prefix: pathPieces[0] ?? '',
     rank: [Number(!hostname.includes('*')), Number(!`${path}${url.search}`.includes('*')), literal.length],
     mismatch(address) {
-      if (!matchesGlob(hostname, address.hostname)) return 'the host differs';
+      if (!matchesPieces(hostPieces, address.hostname)) return 'the host differs';
       if (!portIsOpen && port !== address.port) return 'the port differs';
-      if (!matchesGlob(path, address.path)) return 'the path differs';
+      if (!matchesPieces(pathPieces, address.path)) return 'the path differs';
       return queryMismatch(wanted.parameters, address.parameters, open);
     },
   };

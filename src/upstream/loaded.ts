@@ -88,7 +88,7 @@ export async function readWhole(response: OriginResponse, bounds: ReadBounds): P
   if (!raw) return streamed(response, overLimit('The page', 'pageBytes', limits, 502));
   try {
     const body = await decode(raw, encoding, limits);
-    const id = createHash('sha256')
+    const id = createHash('sha512-256')
       .update(`${status} ${headers['content-type']}\n`)
       .update(body)
       .digest('base64url');

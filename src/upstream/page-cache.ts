@@ -53,9 +53,10 @@ function keyOf(url: URL): string {
 }
 
 function served(copy: Copy, cache: CacheOutcome): Whole {
-  const headers = { ...copy.content.headers };
+  // Adding keys to a spread copy is several times slower, and this runs for every hit.
+  const headers = Object.assign({}, copy.content.headers);
   if (cache === 'hit') headers.age = String(Math.floor(ageOf(copy) / 1000));
-  return { ...copy.content, headers, cache, private: copy.private };
+  return Object.assign({}, copy.content, { headers, cache, private: copy.private });
 }
 
 /** The client's validators may be those of a page that we changed, so a GET carries only the cache's own. */
