@@ -87,8 +87,10 @@ async function soak(site, { soakSeconds, report }) {
 }
 
 async function timeUntil(args, ready) {
+  // Reading these certificates would make `node -e 0` several times slower, and flatter the ratio.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
   const started = performance.now();
-  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
+  const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'ignore'] });
   const exited = once(child, 'exit');
   if (ready) for await (const chunk of child.stdout) if (chunk.includes(ready)) break;
   if (!ready) await exited;

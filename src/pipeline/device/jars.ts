@@ -1,5 +1,6 @@
 /** Cookie jars on the server, for the gateway and for devices that hold no cookies. */
-import { Cookie, CookieJar, cookieCompare, getPublicSuffix } from 'tough-cookie';
+import { createRequire } from 'node:module';
+import type * as ToughCookie from 'tough-cookie';
 import { sha256 } from '../../base/tokens.js';
 import type { JarKey, JarStore } from '../../store/jars.js';
 
@@ -10,12 +11,17 @@ const LONGEST_MS = 400 * 86_400_000;
 const MOST_COOKIES_PER_SITE = 180;
 const MOST_COOKIE_BYTES = 4096;
 
+const require = createRequire(import.meta.url);
+/** It brings the list of public suffixes, which is slow to load, and most proxies never keep a jar. */
+const library = (): typeof ToughCookie => require('tough-cookie');
+
 /** The registrable domain, within which hosts may share cookies. */
 export function siteOf({ hostname }: URL): string {
-  return getPublicSuffix(hostname, { allowSpecialUseDomain: true, ignoreError: true }) ?? hostname;
+  return library().getPublicSuffix(hostname, { allowSpecialUseDomain: true, ignoreError: true }) ?? hostname;
 }
 
 export async function cookieHeaderFor(store: JarStore, key: JarKey, url: URL): Promise<string | undefined> {
+  const { Cookie, CookieJar, cookieCompare } = library();
   const jar = new CookieJar(undefined, { looseMode: true, allowSecureOnLocal: false });
   for (const stored of await store.cookies(key, siteOf(url), Date.now())) {
     const cookie = Cookie.fromJSON(stored);
@@ -32,6 +38,7 @@ export async function keepCookies(
   url: URL,
   setCookies: readonly string[],
 ): Promise<void> {
+  const { Cookie, CookieJar } = library();
   const judge = new CookieJar(undefined, { looseMode: true });
   const [site, now] = [siteOf(url), Date.now()];
   let room = MOST_COOKIES_PER_SITE - (await store.cookies(key, site, now)).length;
