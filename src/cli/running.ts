@@ -1,4 +1,5 @@
-/** What the commands that keep running share: their log, and how they stop. */
+/** What the commands that keep running share: their log, their memory, and how they stop. */
+import { setFlagsFromString } from 'node:v8';
 import { destination } from 'pino';
 import { createLog, type Log, type LogLevel } from '../base/log.js';
 
@@ -28,6 +29,11 @@ export async function openLog(level: LogLevel): Promise<Log> {
       pending += line;
     },
   });
+}
+
+/** V8 would let a busy heap grow to four times what is live. */
+export function keepHeapSmall(): void {
+  setFlagsFromString('--heap-growing-percent=30');
 }
 
 /** Resolves at the first SIGTERM or SIGINT. A second one ends the process at once. */

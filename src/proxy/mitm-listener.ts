@@ -36,6 +36,9 @@ const { Proxy: MitmProxy } = loadWithoutAuthority();
 /** Longer than the minute for which load balancers and browsers keep an idle connection. */
 const KEEP_ALIVE_TIME = 75_000;
 
+/** Clients that may wait to be accepted. One more has to try again, after a second or longer. */
+const BACKLOG = 4096;
+
 export interface ListenerHooks {
   /** A new client. Nothing is read from it until it is given to `readRequests`. */
   connection(socket: Socket): void;
@@ -125,6 +128,8 @@ export async function openListener(options: {
   const proxy = new QuietProxy();
   const { httpServer: server } = proxy.listen({ host: options.host, port: options.port });
   if (!server) throw new Error('http-mitm-proxy made no server.');
+  // The library cannot be given a backlog. Its call is still looking up the host, and this one replaces it.
+  server.listen({ host: options.host, port: options.port, backlog: BACKLOG });
   const [parseHttp] = server.listeners('connection');
   applyLimits(server, options.limits);
   await once(server, 'listening');

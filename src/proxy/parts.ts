@@ -9,6 +9,7 @@ import type { Admission } from './admission.js';
 import type { Connections } from './connections.js';
 import type { Interception } from './interception.js';
 import type { Listener } from './mitm-listener.js';
+import type { Turns } from './turns.js';
 
 /** What the server is given from outside. */
 export interface ProxyServices {
@@ -24,6 +25,7 @@ export interface ProxyServices {
 export interface ProxyParts extends ProxyServices {
   readonly listener: Listener;
   readonly connections: Connections;
+  readonly turns: Turns;
   readonly admission: Admission;
   readonly interception: Interception;
   readonly isOwnAddress: (url: URL) => boolean;

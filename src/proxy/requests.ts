@@ -84,17 +84,19 @@ export function handleRequest(
   // Node would send chunks to an HTTP/1.0 client that names them in TE.
   if (request.httpVersion === '1.0') response.useChunkedEncodingByDefault = false;
   response.on('close', () => connection.end(exchange));
-  try {
-    const host = request.headers.host || localHost(request);
-    const target = targetOf(request.url ?? '', {
-      host,
-      secure: connection.secure,
-      tunnelOrigin: connection.tunnel?.origin,
-    });
-    route(parts, { request, response, connection, exchange, target, upgrade })?.catch((error) =>
-      refuse(exchange, response, error),
-    );
-  } catch (error) {
-    refuse(exchange, response, error);
-  }
+  parts.turns.start(() => {
+    try {
+      const host = request.headers.host || localHost(request);
+      const target = targetOf(request.url ?? '', {
+        host,
+        secure: connection.secure,
+        tunnelOrigin: connection.tunnel?.origin,
+      });
+      route(parts, { request, response, connection, exchange, target, upgrade })?.catch((error) =>
+        refuse(exchange, response, error),
+      );
+    } catch (error) {
+      refuse(exchange, response, error);
+    }
+  });
 }

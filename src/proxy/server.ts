@@ -13,6 +13,7 @@ import { ownAddressTest, parseListenAddress } from './own-address.js';
 import type { ProxyParts, ProxyServices } from './parts.js';
 import { handleRequest } from './requests.js';
 import { handleConnect } from './tunnels.js';
+import { createTurns } from './turns.js';
 import { handleUpgrade } from './upgrades.js';
 
 export interface ProxyServerOptions extends ProxyServices {
@@ -75,14 +76,19 @@ export function createProxyServer(options: ProxyServerOptions): ProxyServer {
         ...options,
         listener,
         connections,
+        turns: createTurns(),
         admission,
         interception,
         isOwnAddress: ownAddressTest(listener.address, settings.portal),
         portalContext,
         name: `subpage-${randomToken(4)}`,
       };
+      const welcome = connectionHandler(parts);
       listener.serve({
-        connection: connectionHandler(parts),
+        connection(socket) {
+          parts.turns.noteArrival();
+          welcome(socket);
+        },
         request(request, response) {
           if (closed) response.shouldKeepAlive = false;
           handleRequest(parts, request, response);

@@ -1,17 +1,16 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { withExample, withFetchOptions, withStoreOptions } from '../options.js';
 import type { SettingFlags } from '../settings.js';
 
 async function work(flags: SettingFlags): Promise<void> {
-  // V8 lets a busy heap grow to four times what is live. Nobody waits on a worker, so it collects sooner.
-  setFlagsFromString('--heap-growing-percent=30');
-  const [{ openLog, stopSignal }, { loadSettings }, { openServices }, { openJobs }] = await Promise.all([
-    import('../running.js'),
-    import('../settings.js'),
-    import('../services.js'),
-    import('../wiring/jobs.js'),
-  ]);
+  const [{ keepHeapSmall, openLog, stopSignal }, { loadSettings }, { openServices }, { openJobs }] =
+    await Promise.all([
+      import('../running.js'),
+      import('../settings.js'),
+      import('../services.js'),
+      import('../wiring/jobs.js'),
+    ]);
+  keepHeapSmall();
   const stopped = stopSignal();
   const settings = await loadSettings(flags);
   const log = await openLog(settings.logLevel);
