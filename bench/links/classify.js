@@ -30,12 +30,14 @@ for (let page = 0; page < pages; page += 1) {
   for (const [anchor, destination] of stored) links.push({ source, anchor, destination });
 }
 
-const times = Array.from({ length: RUNS }, () => {
-  const before = process.cpuUsage();
+const runs = Array.from({ length: RUNS }, () => {
+  const [started, before] = [performance.now(), process.cpuUsage()];
   classify(links);
   const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1e6;
+  return { seconds: (performance.now() - started) / 1000, cpuSeconds: (user + system) / 1e6 };
 });
-const [first] = times;
-const median = times.sort((a, b) => a - b)[Math.floor(RUNS / 2)];
-console.log(JSON.stringify({ first, median, peakMiB: process.resourceUsage().maxRSS / 1024 }));
+const median = (key) => runs.map((run) => run[key]).sort((a, b) => a - b)[Math.floor(RUNS / 2)];
+const peakMiB = process.resourceUsage().maxRSS / 1024;
+console.log(
+  JSON.stringify({ first: runs[0].seconds, median: median('seconds'), cpu: median('cpuSeconds'), peakMiB }),
+);

@@ -19,20 +19,21 @@ const rounded = (value) => Number(value.toPrecision(3));
 
 function timeClassifier() {
   const rows = [STUDY_LINKS, STUDY_LINKS * 10].map((links) => {
-    const { first, median, peakMiB } = JSON.parse(
+    const { first, median, cpu, peakMiB } = JSON.parse(
       execFileSync(process.execPath, [sibling('classify.js'), links]),
     );
     return {
       links,
-      'first, CPU s': rounded(first),
-      'median, CPU s': rounded(median),
+      'first, s': rounded(first),
+      'median, s': rounded(median),
+      'median, CPU s': rounded(cpu),
       'peak MiB': rounded(peakMiB),
     };
   });
   console.table(rows);
   const growth = (key) => rounded(rows[1][key] / rows[0][key]);
   console.log(
-    `Ten times the links took ${growth('first, CPU s')} times as long at first, and ${growth('median, CPU s')} by the median.`,
+    `Ten times the links took ${growth('first, s')} times as long at first, ${growth('median, s')} by the median, and ${growth('median, CPU s')} times the CPU.`,
   );
 }
 
