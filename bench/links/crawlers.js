@@ -29,6 +29,7 @@ export const CRAWLERS = [
   {
     name: 'linkchecker',
     program: 'linkchecker',
+    slow: true,
     args(url, scratch) {
       const config = join(scratch, 'linkcheckerrc');
       // By default it also leaves the links of a page over 1 MiB unchecked.

@@ -13,6 +13,7 @@ import { CRAWLERS, isInstalled, runCrawler } from './crawlers.js';
 
 const DEBIAN_DOCS = ['/usr/share/doc/sqlite3', '/usr/share/doc/apache2-doc/manual'];
 const STUDY_LINKS = 233_319;
+const ROUNDS = 5;
 
 const sibling = (name) => fileURLToPath(new URL(name, import.meta.url));
 const rounded = (value) => Number(value.toPrecision(3));
@@ -48,6 +49,19 @@ function printDifferences(name, ours, theirs) {
   }
 }
 
+/** Each crawler's middle run of several, taken in turn. A slow one's single run is long enough to be typical. */
+function typicalRuns(crawlers, url, scratch) {
+  const runs = crawlers.map(() => []);
+  for (let round = 0; round < ROUNDS; round += 1) {
+    for (const [index, crawler] of crawlers.entries()) {
+      if (crawler.slow && round !== Math.floor(ROUNDS / 2)) continue;
+      rmSync(join(scratch, 'data'), { recursive: true, force: true });
+      runs[index].push({ name: crawler.name, ...runCrawler(crawler, url, scratch) });
+    }
+  }
+  return runs.map((own) => own.sort((a, b) => a.seconds - b.seconds)[Math.floor(own.length / 2)]);
+}
+
 async function race(folder, crawlers) {
   const server = spawn(process.execPath, [sibling('serve.js'), folder], {
     stdio: ['ignore', 'pipe', 'inherit'],
@@ -57,7 +71,7 @@ async function race(folder, crawlers) {
   chmodSync(scratch, 0o755);
   try {
     const url = `http://127.0.0.1:${Number(await once(server.stdout, 'data'))}/`;
-    const results = crawlers.map((crawler) => ({ name: crawler.name, ...runCrawler(crawler, url, scratch) }));
+    const results = typicalRuns(crawlers, url, scratch);
     const [ours, ...peers] = results;
     console.log(`\n${folder}`);
     console.table(
