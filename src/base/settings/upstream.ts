@@ -22,6 +22,6 @@ export const upstream = z.strictObject({
 });
 
 export const cache = z.strictObject({
-  pages: size.prefault('64MB').describe('Memory for pages as origins sent them; 0 keeps none.'),
+  pages: size.prefault('48MB').describe('Memory for pages as origins sent them; 0 keeps none.'),
   results: size.prefault('32MB').describe('Memory for finished pages and images.'),
 });
