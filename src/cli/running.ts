@@ -5,6 +5,7 @@ import { createLog, type Log, type LogLevel } from '../base/log.js';
 
 /** A pipe takes this much in one piece, so the lines of several processes never mix. */
 const WHOLE_WRITE = 4000;
+const LARGE_PROCESS = 300 * 2 ** 20;
 
 /** JSON lines on standard output, or readable text when that is a terminal. */
 export async function openLog(level: LogLevel): Promise<Log> {
@@ -34,6 +35,15 @@ export async function openLog(level: LogLevel): Promise<Log> {
 /** V8 would let a busy heap grow to four times what is live. */
 export function keepHeapSmall(): void {
   setFlagsFromString('--heap-growing-percent=30');
+}
+
+/** Frequent collections make each page dearer, so a server starts them only once it has grown large. */
+export function keepHeapSmallOnceLarge(): void {
+  const watch = setInterval(() => {
+    if (process.memoryUsage.rss() < LARGE_PROCESS) return;
+    clearInterval(watch);
+    keepHeapSmall();
+  }, 1000).unref();
 }
 
 /** Resolves at the first SIGTERM or SIGINT. A second one ends the process at once. */

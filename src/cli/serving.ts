@@ -3,7 +3,7 @@ import cluster from 'node:cluster';
 import type { Log } from '../base/log.js';
 import type { Rule } from '../rules/rule.js';
 import type { Listening } from './cluster.js';
-import { keepHeapSmall, openLog, stopSignal } from './running.js';
+import { keepHeapSmallOnceLarge, openLog, stopSignal } from './running.js';
 import type { RunSettings } from './settings.js';
 
 /** Scripts wait for this line, so no log level hides it. */
@@ -31,7 +31,7 @@ export async function serveUntilStopped(
       builtIn: extras.builtIn,
       shareMetrics: member?.shareMetrics,
     });
-    keepHeapSmall();
+    keepHeapSmallOnceLarge();
     extras.greet?.(server);
     if ((cluster.worker?.id ?? 1) === 1) await server.announce();
     if (member) member.listening(server);

@@ -34,7 +34,14 @@ export function createWorkPool({ limits, processes }: { limits: Limits; processe
   async function start(): Promise<Piscina> {
     const { Piscina } = await import('piscina');
     const filename = new URL('./tasks.js', import.meta.url).href;
-    return new Piscina({ filename, minThreads: 0, maxThreads, idleTimeout: IDLE_MS, recordTiming: false });
+    return new Piscina({
+      filename,
+      minThreads: 0,
+      maxThreads,
+      idleTimeout: IDLE_MS,
+      recordTiming: false,
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
+    });
   }
 
   async function run(task: Task, heavy: boolean, signal: AbortSignal | undefined): Promise<TaskResult> {
